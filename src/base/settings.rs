@@ -1,0 +1,91 @@
+//! The user's `config.toml`, then the project's `parsimon.toml`.
+//!
+//! Invariant: a project's file comes from whoever wrote the repository, so it sets only the keys in `PROJECT_KEYS`,
+//! none of which runs a command or widens the scope.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use toml::Table;
+
+use super::home;
+use super::refusal::{Code, Result};
+
+pub const PROJECT_FILE: &str = "parsimon.toml";
+const PROJECT_KEYS: &[&str] = &["exclude"];
+const MAX_BYTES: u64 = 1 << 20;
+
+#[derive(Clone, Debug, Deserialize, PartialEq)]
+#[serde(default)]
+pub struct Settings {
+    /// Patterns in `.gitignore` syntax to leave out of the index. The project's add to the user's.
+    pub exclude: Vec<String>,
+    /// Globs for files that may be shown although their names say that they hold secrets.
+    pub allow_secrets: Vec<String>,
+    /// Whether MCP results end with the time.
+    pub clock: bool,
+    /// How long a daemon without clients stays.
+    pub idle_seconds: u64,
+    /// Whether to watch the tree. Without it every call checks the files, as a network drive needs.
+    pub watch: bool,
+    #[serde(flatten)]
+    sections: Table,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Settings {
+            exclude: Vec::new(),
+            allow_secrets: Vec::new(),
+            clock: true,
+            idle_seconds: 600,
+            watch: true,
+            sections: Table::new(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn of_user() -> Result<Settings> {
+        let path = home::config_dir().join("config.toml");
+        typed(read_table(&path)?, &path)
+    }
+
+    pub fn of_project(root: &Path) -> Result<Settings> {
+        let path = root.join(PROJECT_FILE);
+        let mut table = read_table(&path)?;
+        table.retain(|key, _| PROJECT_KEYS.contains(&key));
+        let project: Settings = typed(table, &path)?;
+        let mut settings = Settings::of_user()?;
+        settings.exclude.extend(project.exclude);
+        Ok(settings)
+    }
+
+    /// The user's `[name]` table, in the type that its feature declares.
+    pub fn section<T: DeserializeOwned + Default>(&self, name: &str) -> Result<T> {
+        self.sections.get(name).map_or_else(
+            || Ok(T::default()),
+            |value| value.clone().try_into().map_err(|error| invalid(format_args!("[{name}] in config.toml"), error)),
+        )
+    }
+}
+
+fn read_table(path: &Path) -> Result<Table> {
+    match std::fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() && metadata.len() <= MAX_BYTES => {}
+        Ok(_) => return Err(invalid(path.display(), "settings must be a plain file of at most 1 MiB")),
+        Err(_) => return Ok(Table::new()),
+    }
+    let bytes = std::fs::read(path).map_err(|error| invalid(path.display(), error))?;
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    text.parse().map_err(|error| invalid(path.display(), error))
+}
+
+fn typed(table: Table, path: &Path) -> Result<Settings> {
+    table.try_into().map_err(|error| invalid(path.display(), error))
+}
+
+fn invalid(place: impl std::fmt::Display, error: impl std::fmt::Display) -> super::refusal::Refusal {
+    Code::Failed.because(format!("correct {place}: {}", error.to_string().trim_end()))
+}

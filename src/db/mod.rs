@@ -1,0 +1,13 @@
+//! Salsa inputs and queries: parse, facts, modules and name resolution.
+//!
+//! Invariant: a query reads the world only through inputs and `Store`, and never writes an input.
+
+mod content;
+mod database;
+mod files;
+mod inputs;
+
+pub use content::{Content, Live, Origin, Stamp, Stored};
+pub use database::{Database, Db, Store};
+pub use files::*;
+pub use inputs::{Disk, File, Overlays, Source, Sources, View};

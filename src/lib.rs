@@ -1,0 +1,15 @@
+//! One live model of a workspace, served to editors (LSP), agents (MCP) and shells.
+//!
+//! `docs/architecture.md` maps the modules. Imports between them point down the list of layers there.
+
+mod base;
+mod cli;
+mod db;
+mod syntax;
+mod text;
+mod tools;
+
+/// Runs the command line of this process.
+pub fn main() -> std::process::ExitCode {
+    cli::main()
+}

@@ -1,0 +1,5 @@
+//! The `parsimon` binary.
+
+fn main() -> std::process::ExitCode {
+    parsimon::main()
+}

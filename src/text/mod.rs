@@ -1,0 +1,21 @@
+//! Text as people save it: encodings, positions, content hashes and token counts.
+
+mod encoding;
+mod hash;
+mod position;
+pub mod tokens;
+pub mod words;
+
+pub use encoding::{Encoding, decode};
+pub use hash::ContentHash;
+pub use position::{Span, Text};
+
+/// The longest prefix of at most `bytes` bytes that splits no character.
+pub fn prefix(text: &str, bytes: usize) -> &str {
+    &text[..text.floor_char_boundary(bytes)]
+}
+
+/// `3 files`, `1 file`. The noun must take a plain `s`.
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

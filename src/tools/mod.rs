@@ -1,0 +1,24 @@
+//! One module per tool: typed arguments in, a typed answer out, rendered as text or JSON under a budget.
+//!
+//! Invariant: no tool knows whether MCP or a shell is asking, beyond `Surface`.
+
+mod args;
+mod reply;
+mod session;
+mod spec;
+
+pub use args::Args;
+pub use reply::{Answer, Reply};
+pub use session::{Backend, Call, Control, Progress, Session, Surface};
+pub use spec::{Listing, Param, Run, Shape, Tool};
+
+/// Every tool, in the order in which they are listed.
+pub const TOOLS: &[&Tool] = &[
+    // One per line.
+];
+
+/// Finds a tool by its name, or by the `agent_` form that agents guess.
+pub fn find(name: &str) -> Option<&'static Tool> {
+    let name = name.strip_prefix("agent_").unwrap_or(name);
+    TOOLS.iter().copied().find(|tool| tool.name == name)
+}

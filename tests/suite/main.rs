@@ -1,0 +1,3 @@
+//! Tests through the real binary. They share one test binary, since linking the grammars is slow.
+
+mod support;
