@@ -25,6 +25,11 @@ pub trait Store: Send + Sync {
 
     /// At least the files on disk that define `name`.
     fn maybe_defining(&self, db: &dyn Db, disk: Disk, name: &str) -> Vec<RelPath>;
+
+    /// Runs `parse`, which works on `text` in this process and so could bring the process down.
+    fn guard_parse(&self, _text: &str, parse: &mut dyn FnMut()) {
+        parse();
+    }
 }
 
 #[salsa::db]

@@ -75,7 +75,9 @@ fn source_parsed(db: &dyn Db, source: Source) -> Option<Arc<Parsed>> {
     let Content::Live(live) = source.content(db) else { return None };
     let (language, text, started) = (live.language?, source_text(db, source)?, Instant::now());
     let give_up = || started.elapsed() > LIVE_PARSE_LIMIT;
-    let parsed = Arc::new(syntax::parse(language, &text, live.previous.as_ref(), &give_up)?);
+    let mut parsed = None;
+    db.store().guard_parse(&text, &mut || parsed = syntax::parse(language, &text, live.previous.as_ref(), &give_up));
+    let parsed = Arc::new(parsed?);
     Some(live.latest.get_or_init(|| parsed).clone())
 }
 
@@ -146,4 +148,11 @@ fn mentions(db: &dyn Db, source: Source, name: String) -> bool {
 #[salsa::tracked(returns(copy))]
 fn defines(db: &dyn Db, view: View, file: File, name: String) -> bool {
     facts(db, view, file).definitions().any(|(_, symbol)| symbol.name == name)
+}
+
+/// One symbol of one file. The id holds only as long as the file's facts do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct SymbolRef {
+    pub file: File,
+    pub id: syntax::SymbolId,
 }
