@@ -8,6 +8,7 @@ mod db;
 mod syntax;
 mod text;
 mod tools;
+mod workspace;
 
 /// Runs the command line of this process.
 pub fn main() -> std::process::ExitCode {

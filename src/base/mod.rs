@@ -2,9 +2,11 @@
 //!
 //! Invariant: nothing here imports another folder of this crate.
 
+pub mod frame;
 pub mod home;
 pub mod path;
 pub mod platform;
+pub mod process;
 pub mod refusal;
 pub mod root;
 pub mod settings;

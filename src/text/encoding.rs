@@ -32,13 +32,30 @@ pub fn decode(bytes: &[u8]) -> Option<(Cow<'_, str>, Encoding)> {
             return Some((text, encoding));
         }
     }
-    if memchr::memchr(0, &bytes[..bytes.len().min(SNIFFED_BYTES)]).is_some() {
+    if has_nul(bytes) {
         return None;
     }
     Some(match UTF_8.decode_without_bom_handling_and_without_replacement(bytes) {
         Some(text) => (text, Encoding::Utf8),
         None => (WINDOWS_1252.decode_without_bom_handling(bytes).0, Encoding::Latin1),
     })
+}
+
+/// As `decode`, without copying plain UTF-8.
+pub fn decode_owned(bytes: Vec<u8>) -> Option<(String, Encoding)> {
+    match decode(&bytes)? {
+        (_, Encoding::Utf8) => Some((String::from_utf8(bytes).ok()?, Encoding::Utf8)),
+        (text, encoding) => Some((text.into_owned(), encoding)),
+    }
+}
+
+/// Whether a file that starts with `head` is certain to be binary.
+pub fn looks_binary(head: &[u8]) -> bool {
+    encoding_rs::Encoding::for_bom(head).is_none() && has_nul(head)
+}
+
+fn has_nul(bytes: &[u8]) -> bool {
+    memchr::memchr(0, &bytes[..bytes.len().min(SNIFFED_BYTES)]).is_some()
 }
 
 impl Encoding {

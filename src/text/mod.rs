@@ -6,7 +6,7 @@ mod position;
 pub mod tokens;
 pub mod words;
 
-pub use encoding::{Encoding, decode};
+pub use encoding::{Encoding, decode, decode_owned, looks_binary};
 pub use hash::ContentHash;
 pub use position::{Span, Text};
 

@@ -16,13 +16,17 @@ pub fn words(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+/// Whether `offset` lies between two bytes of one word.
+fn is_inside_word(text: &str, offset: usize) -> bool {
+    text.as_bytes().get(offset.wrapping_sub(1)..=offset).is_some_and(|pair| pair.iter().all(|&byte| is_word_byte(byte)))
+}
+
+/// The offsets at which `prefix` stands without continuing an earlier word.
+pub fn starts<'a>(text: &'a str, prefix: &'a str) -> impl Iterator<Item = usize> + 'a {
+    memchr::memmem::find_iter(text.as_bytes(), prefix).filter(|&start| !is_inside_word(text, start))
+}
+
 /// The offsets at which `name` stands without being part of a longer word.
 pub fn occurrences<'a>(text: &'a str, name: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let bytes = text.as_bytes();
-    let joins = move |left: usize| {
-        bytes.get(left).is_some_and(|&byte| is_word_byte(byte))
-            && bytes.get(left.wrapping_add(1)).is_some_and(|&byte| is_word_byte(byte))
-    };
-    memchr::memmem::find_iter(bytes, name)
-        .filter(move |&start| !joins(start.wrapping_sub(1)) && !joins((start + name.len()).wrapping_sub(1)))
+    starts(text, name).filter(|&start| !is_inside_word(text, start + name.len()))
 }

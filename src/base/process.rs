@@ -1,0 +1,52 @@
+//! This binary's own helper processes: starting them, and the limits that they set on themselves.
+
+use std::io;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
+use std::process::{Command, ExitStatus};
+use std::time::Duration;
+
+/// Runs the binary that this process runs, even after an upgrade has replaced its file.
+pub fn own_binary() -> Command {
+    let path = std::env::current_exe().ok().filter(|path| path.exists());
+    let mut command = Command::new(path.unwrap_or_else(|| PathBuf::from("/proc/self/exe")));
+    command.arg0("parsimon");
+    command
+}
+
+/// Leaves the terminal and the process group of whoever started this process, so that their end is not its end.
+pub fn leave_session() {
+    // SAFETY: `setsid` takes no argument, and failing leaves the process as it was.
+    unsafe { libc::setsid() };
+}
+
+/// Lets the user's own builds go first. On Linux this holds for the calling thread and what it starts.
+pub fn lower_priority() {
+    // SAFETY: plain integer arguments.
+    unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 10) };
+}
+
+/// Makes allocations fail beyond `bytes`, and a crash leave no core file.
+pub fn cap_memory(bytes: u64) {
+    for (resource, limit) in [(libc::RLIMIT_DATA, bytes), (libc::RLIMIT_CORE, 0)] {
+        // SAFETY: the pointer is to a value that outlives the call.
+        unsafe { libc::setrlimit(resource, &libc::rlimit { rlim_cur: limit, rlim_max: limit }) };
+    }
+}
+
+/// Has the kernel end this process after `limit` more of processor time, which a busy machine does not use up.
+pub fn end_after_cpu_time(limit: Duration) -> io::Result<()> {
+    let timer = libc::itimerval {
+        it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 },
+        it_value: libc::timeval { tv_sec: limit.as_secs() as libc::time_t, tv_usec: 0 },
+    };
+    // SAFETY: the first pointer is to a value that outlives the call, and the second may be null.
+    match unsafe { libc::setitimer(libc::ITIMER_PROF, &timer, std::ptr::null_mut()) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
+}
+
+pub fn ran_out_of_cpu_time(status: ExitStatus) -> bool {
+    status.signal() == Some(libc::SIGPROF)
+}

@@ -1,0 +1,97 @@
+//! Reading one file, safely: never a pipe or a device, and never more than the limit.
+
+use std::fs::Metadata;
+use std::io::{self, Read};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt};
+use std::path::Path;
+
+use crate::db::Stamp;
+use crate::text::{self, Encoding};
+
+/// Larger files are neither read nor searched.
+pub const MAX_TEXT_BYTES: u64 = 64 << 20;
+
+/// Enough to tell a binary file without reading the rest of it.
+const HEAD_BYTES: u64 = 64 << 10;
+
+#[derive(Debug, thiserror::Error)]
+pub enum Unreadable {
+    #[error("it is binary")]
+    Binary,
+    #[error("it is over 64 MiB")]
+    TooLarge,
+    #[error("it is not a plain file")]
+    Special,
+    #[error("{0}")]
+    Io(#[from] io::Error),
+}
+
+pub fn read_text(path: &Path) -> Result<(String, Encoding), Unreadable> {
+    // Opening a named pipe would otherwise wait for a writer.
+    let file = std::fs::File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+    let metadata = file.metadata()?;
+    if !metadata.is_file() {
+        return Err(Unreadable::Special);
+    }
+    let mut bytes = Vec::with_capacity(metadata.len().min(HEAD_BYTES) as usize + 1);
+    if (&file).take(HEAD_BYTES).read_to_end(&mut bytes)? as u64 == HEAD_BYTES {
+        if text::looks_binary(&bytes) {
+            return Err(Unreadable::Binary);
+        }
+        if metadata.len() > MAX_TEXT_BYTES {
+            return Err(Unreadable::TooLarge);
+        }
+        bytes.reserve_exact(metadata.len().saturating_sub(HEAD_BYTES) as usize + 1);
+        file.take(MAX_TEXT_BYTES).read_to_end(&mut bytes)?;
+    }
+    text::decode_owned(bytes).ok_or(Unreadable::Binary)
+}
+
+pub fn stamp_of(metadata: &Metadata) -> Stamp {
+    let nanoseconds = |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
+    Stamp {
+        size: metadata.len(),
+        inode: metadata.ino(),
+        modified_ns: nanoseconds(metadata.mtime(), metadata.mtime_nsec()),
+        changed_ns: nanoseconds(metadata.ctime(), metadata.ctime_nsec()),
+    }
+}
+
+pub fn stamp_at(path: &Path) -> Option<Stamp> {
+    path.metadata().ok().as_ref().map(stamp_of)
+}
+
+/// Whether the file changed so shortly before `seen_ns` that another write could leave its stamp the same.
+pub fn is_racy(stamp: Stamp, seen_ns: i64) -> bool {
+    // Kernels stamp by a clock that ticks every few milliseconds; FAT and some others keep whole seconds, or worse.
+    let is_coarse = stamp.changed_ns % 10_000_000 == 0;
+    seen_ns.saturating_sub(stamp.changed_ns) < if is_coarse { 2_100_000_000 } else { 20_000_000 }
+}
+
+pub fn now_ns() -> i64 {
+    std::time::UNIX_EPOCH.elapsed().map_or(0, |since| since.as_nanos() as i64)
+}
+
+/// Deletes what lies directly in `folder` and has not been changed for `days`.
+pub fn remove_older_than(folder: &Path, days: u64) {
+    for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
+        let Ok(metadata) = entry.metadata() else { continue };
+        if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > days * 86_400)) {
+            let _ = if metadata.is_dir() {
+                std::fs::remove_dir_all(entry.path())
+            } else {
+                std::fs::remove_file(entry.path())
+            };
+        }
+    }
+}
+
+/// Prefixes a checksum, so that `unseal` can tell a cache file that was cut short or scrambled.
+pub fn seal(bytes: &[u8]) -> Vec<u8> {
+    [blake3::hash(bytes).as_bytes(), bytes].concat()
+}
+
+pub fn unseal(sealed: &[u8]) -> Option<&[u8]> {
+    let (checksum, bytes) = sealed.split_at_checked(blake3::OUT_LEN)?;
+    (blake3::hash(bytes).as_bytes() == checksum).then_some(bytes)
+}

@@ -1,0 +1,54 @@
+//! Facts on disk by content hash, shared by every workspace, worktree and revision.
+//!
+//! One file per entry lets processes share it without a lock. An entry that fails its checksum is a miss.
+
+use std::path::{Path, PathBuf};
+
+use super::disk;
+use crate::base::home;
+use crate::syntax::{FACTS_VERSION, Facts, Language};
+use crate::text::ContentHash;
+
+const KEPT_DAYS: u64 = 30;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub hash: ContentHash,
+    pub language: Language,
+}
+
+pub struct FactCache {
+    all_versions: PathBuf,
+    folder: PathBuf,
+}
+
+impl FactCache {
+    pub fn new(cache_dir: &Path) -> FactCache {
+        let all_versions = cache_dir.join("facts");
+        FactCache { folder: all_versions.join(FACTS_VERSION), all_versions }
+    }
+
+    fn place(&self, key: Key) -> PathBuf {
+        self.folder.join(format!("{}.{}", key.hash, key.language.name()))
+    }
+
+    pub fn has(&self, key: Key) -> bool {
+        self.place(key).exists()
+    }
+
+    pub fn get(&self, key: Key) -> Option<Facts> {
+        postcard::from_bytes(disk::unseal(&std::fs::read(self.place(key)).ok()?)?).ok()
+    }
+
+    /// A full or read-only disk only costs a parse next time.
+    pub fn put(&self, key: Key, encoded: &[u8]) {
+        if let Err(error) = home::write_private(&self.place(key), &disk::seal(encoded)) {
+            tracing::debug!(%error, "facts were not cached");
+        }
+    }
+
+    pub fn prune(&self) {
+        disk::remove_older_than(&self.folder, KEPT_DAYS);
+        disk::remove_older_than(&self.all_versions, KEPT_DAYS);
+    }
+}

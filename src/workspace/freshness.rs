@@ -1,0 +1,204 @@
+//! Bringing the inputs up to date with the disk, which every question does first.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::watch::{Changes, Watch};
+use super::{Scope, Workspace, disk, walk};
+use crate::base::path::RelPath;
+use crate::base::refusal::Result;
+use crate::base::{home, root, settings};
+use crate::db::{Origin, Stamp, Stored};
+use crate::syntax::Language;
+
+pub struct Freshness {
+    /// The error is the reason why every question walks the tree instead.
+    watch: std::result::Result<Arc<Watch>, String>,
+    barriers: PathBuf,
+    /// Files that decide what is in scope but may lie outside the watched folders.
+    rule_files: Vec<PathBuf>,
+    rule_stamps: Vec<Option<Stamp>>,
+    root_inode: Option<u64>,
+    /// Files whose stamps prove nothing, so that the next walk takes them as changed.
+    suspect: BTreeSet<RelPath>,
+    /// The folders of the last whole walk; `None` before the first.
+    folders: Option<Vec<PathBuf>>,
+    unnamed: Vec<PathBuf>,
+}
+
+impl Freshness {
+    pub fn new(root: &Path, barriers: PathBuf) -> Freshness {
+        let mut rule_files = vec![root.join(settings::PROJECT_FILE), home::config_dir().join("config.toml")];
+        rule_files.extend(root::common_git_dir(root).map(|git| git.join("info/exclude")));
+        Freshness {
+            watch: Err("the watcher has not started".into()),
+            barriers,
+            rule_stamps: rule_files.iter().map(|path| disk::stamp_at(path)).collect(),
+            rule_files,
+            root_inode: disk::stamp_at(root).map(|stamp| stamp.inode),
+            suspect: BTreeSet::new(),
+            folders: None,
+            unnamed: Vec::new(),
+        }
+    }
+
+    pub fn describe(&self) -> String {
+        self.watch.as_ref().map_or_else(|reason| format!("checking files: {reason}"), |_| "watching".into())
+    }
+
+    pub fn unnamed(&self) -> impl Iterator<Item = std::path::Display<'_>> {
+        self.unnamed.iter().map(|path| path.display())
+    }
+}
+
+impl Workspace {
+    /// Makes every write that has finished visible to the questions that follow.
+    pub fn refresh(&self) -> Result<()> {
+        let mut freshness = self.freshness.lock();
+        let rules_changed = self.reload_rules(&mut freshness)?;
+        let watch = freshness.watch.clone().ok();
+        match watch.as_ref().map(|watch| watch.changes()) {
+            Some(Ok(Changes::At(paths))) if !rules_changed => self.update_at(&mut freshness, paths),
+            Some(Ok(changes)) => {
+                if let Changes::At(paths) = changes {
+                    freshness.suspect.extend(paths.iter().filter_map(|path| RelPath::under(&self.root, path)));
+                }
+                // A folder may have been replaced unheard, and its watch would still be on the old one.
+                watch.inspect(|watch| watch.forget(&self.root));
+                self.update_by_walking(&mut freshness, None);
+            }
+            Some(Err(reason)) => {
+                freshness.watch = Err(reason);
+                self.update_by_walking(&mut freshness, None);
+            }
+            None => self.update_by_walking(&mut freshness, None),
+        }
+        Ok(())
+    }
+
+    /// Takes a file as changed whatever its stamp says.
+    pub(super) fn distrust(&self, path: PathBuf) {
+        self.update_at(&mut self.freshness.lock(), BTreeSet::from([path]));
+    }
+
+    pub(super) fn is_watching(&self) -> bool {
+        self.freshness.lock().watch.is_ok()
+    }
+
+    /// Sets the watches without holding up questions, then walks once more for what changed meanwhile.
+    pub(super) fn start_watching(&self) {
+        let (folders, barriers) = {
+            let freshness = self.freshness.lock();
+            (freshness.folders.clone().unwrap_or_default(), freshness.barriers.clone())
+        };
+        let signals = self.background.clone();
+        let watch = match (self.scope().settings().watch, self.uncrawled_reason()) {
+            (false, _) => Err("the setting `watch` is off".into()),
+            (_, Some(_)) => Err("this root is not crawled".into()),
+            _ => Watch::new(&self.root, &barriers, move || signals.wake()).map(Arc::new),
+        };
+        if let Ok(watch) = &watch {
+            folders.iter().for_each(|folder| watch.add(folder));
+        }
+        let mut freshness = self.freshness.lock();
+        freshness.watch = watch;
+        if freshness.watch.is_ok() || freshness.folders.is_none() {
+            self.update_by_walking(&mut freshness, None);
+        }
+    }
+
+    /// Returns whether the rules of scope, or the root folder itself, are other than before.
+    fn reload_rules(&self, freshness: &mut Freshness) -> Result<bool> {
+        let stamps: Vec<_> = freshness.rule_files.iter().map(|path| disk::stamp_at(path)).collect();
+        let root_inode = disk::stamp_at(&self.root).map(|stamp| stamp.inode);
+        if stamps == freshness.rule_stamps && root_inode == freshness.root_inode {
+            return Ok(false);
+        }
+        *self.scope.write() = Arc::new(Scope::load(&self.root)?);
+        (freshness.rule_stamps, freshness.root_inode) = (stamps, root_inode);
+        self.inputs.lock().update_agents_view(&self.scope());
+        Ok(true)
+    }
+
+    /// A known file costs one `stat`. Anything else may be new, ignored or a folder, which takes a walk to tell.
+    fn update_at(&self, freshness: &mut Freshness, paths: BTreeSet<PathBuf>) {
+        if paths.is_empty() {
+            return;
+        }
+        let (mut rewritten, mut to_walk) = (Vec::new(), BTreeSet::new());
+        for path in paths {
+            if path.file_name().is_some_and(|name| [".gitignore", ".ignore", ".git"].iter().any(|rule| name == *rule)) {
+                to_walk.extend(path.parent().map(Path::to_owned));
+            }
+            let known = RelPath::under(&self.root, &path).filter(|path| self.inputs.lock().stamp(path).is_some());
+            match (known, path.symlink_metadata()) {
+                (Some(known), Ok(metadata)) if metadata.is_file() => {
+                    rewritten.push((known.clone(), Some(self.stored(&known, disk::stamp_of(&metadata)))));
+                }
+                _ => {
+                    freshness.watch.iter().for_each(|watch| watch.forget(&path));
+                    to_walk.insert(path);
+                }
+            }
+        }
+        self.apply(rewritten);
+        if !to_walk.is_empty() {
+            self.update_by_walking(freshness, Some(to_walk));
+        }
+    }
+
+    fn update_by_walking(&self, freshness: &mut Freshness, only: Option<BTreeSet<PathBuf>>) {
+        let walked: Vec<RelPath> = match &only {
+            Some(paths) => paths.iter().filter_map(|path| RelPath::under(&self.root, path)).collect(),
+            None => vec![RelPath::default()],
+        };
+        let (is_whole, started_ns, watch) = (only.is_none(), disk::now_ns(), freshness.watch.clone().ok());
+        let listing =
+            walk::list(&self.scope(), only, Arc::new(move |folder| watch.iter().for_each(|watch| watch.add(folder))));
+        if let Some(reason) = freshness.watch.as_ref().ok().and_then(|watch| watch.failure()) {
+            freshness.watch = Err(reason);
+        }
+
+        let mut unlisted: HashMap<RelPath, Stamp> = {
+            let inputs = self.inputs.lock();
+            walked.iter().flat_map(|folder| inputs.stamps_within(folder)).collect()
+        };
+        let mut changes = Vec::new();
+        for (path, stamp) in listing.files {
+            let was_suspect = freshness.suspect.remove(&path);
+            if freshness.watch.is_err() && disk::is_racy(stamp, started_ns) {
+                freshness.suspect.insert(path.clone());
+            }
+            if unlisted.remove(&path) != Some(stamp) || was_suspect {
+                changes.push((path.clone(), Some(self.stored(&path, stamp))));
+            }
+        }
+        changes.extend(unlisted.into_keys().map(|path| (path, None)));
+        let is_first = is_whole && freshness.folders.replace(listing.folders).is_none();
+        if is_whole {
+            freshness.unnamed = listing.unnamed;
+        }
+        self.apply(changes);
+        if is_first {
+            self.loader.index.load_saved();
+        }
+    }
+
+    fn stored(&self, path: &RelPath, stamp: Stamp) -> Arc<Stored> {
+        let origin = Origin::Disk { path: self.root.join(path.as_str()), stamp };
+        Arc::new(Stored { origin, language: Language::of_path(path), hash: OnceLock::new() })
+    }
+
+    fn apply(&self, changes: Vec<(RelPath, Option<Arc<Stored>>)>) {
+        if changes.is_empty() {
+            return;
+        }
+        // Under one lock, so that no snapshot sees the inputs and the index disagree.
+        let mut inputs = self.inputs.lock();
+        inputs.set_disk(&changes);
+        self.loader.index.set(changes);
+        drop(inputs);
+        self.background.wake();
+    }
+}

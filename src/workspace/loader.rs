@@ -1,0 +1,185 @@
+//! The database's door to the world: texts from the disk, facts from the cache or a worker, names from the index.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use dashmap::DashMap;
+use rayon::prelude::*;
+
+use super::disk;
+use super::fact_cache::{FactCache, Key};
+use super::index::{Found, Index};
+use super::parse_guard::ParseGuard;
+use super::pool::Pool;
+use super::worker::Worker;
+use crate::base::path::RelPath;
+use crate::db::{Db, Disk, Origin, Store, Stored};
+use crate::syntax::Facts;
+use crate::text::{ContentHash, Text, words};
+
+/// Larger files are searched and read, but not parsed.
+pub const MAX_PARSED_BYTES: usize = 4 << 20;
+
+/// Few enough that a write never waits long for a scan.
+const SCANNED_BETWEEN_CHECKS: usize = 256;
+
+/// This file is no longer what its input says. It unwinds to `Workspace::query`, which updates the input and retries.
+#[derive(Clone)]
+pub struct Outdated(pub PathBuf);
+
+pub fn cores() -> usize {
+    static CORES: std::sync::LazyLock<usize> =
+        std::sync::LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from).min(16));
+    *CORES
+}
+
+/// `None` for a file that is not text.
+pub fn load_text(stored: &Stored) -> Result<Option<Arc<Text>>, Outdated> {
+    let (path, text) = match &stored.origin {
+        Origin::Memory(text) => {
+            stored.hash.get_or_init(|| ContentHash::of(text.as_bytes()));
+            return Ok(Some(text.clone()));
+        }
+        Origin::Disk { path, .. } => (path, disk::read_text(path).ok().map(|(text, _)| text)),
+    };
+    let hash = text.as_ref().map(ContentHash::of);
+    if let Some(hash) = hash {
+        stored.hash.get_or_init(|| hash);
+    }
+    if stored.hash.get() != hash.as_ref() {
+        return Err(Outdated(path.clone()));
+    }
+    Ok(text.map(|text| Arc::new(Text::new(text))))
+}
+
+/// Makes facts: from the cache if it can, else with the worker that the calling thread brings.
+pub struct FactSource {
+    pub cache: FactCache,
+    use_workers: bool,
+    /// Kept in memory only, so that the next daemon tries again.
+    failures: DashMap<Key, String>,
+    parses: AtomicU64,
+}
+
+fn key_of(stored: &Stored) -> Option<Key> {
+    Some(Key { hash: *stored.hash.get()?, language: stored.language? })
+}
+
+impl FactSource {
+    pub fn worker(&self) -> Worker {
+        Worker::new(self.use_workers)
+    }
+
+    fn cached(&self, stored: &Stored) -> Option<Arc<Facts>> {
+        let key = key_of(stored)?;
+        self.cache.get(key).or_else(|| Some(Facts::failed(self.failures.get(&key)?.as_str()))).map(Arc::new)
+    }
+
+    pub fn facts(&self, stored: &Stored, worker: &mut Worker) -> Result<Arc<Facts>, Outdated> {
+        Ok(load_text(stored)?.map_or_else(Arc::default, |text| self.facts_of(stored, &text, worker)))
+    }
+
+    /// `text` must have come from `load_text(stored)`.
+    pub fn facts_of(&self, stored: &Stored, text: &str, worker: &mut Worker) -> Arc<Facts> {
+        let Some(key) = key_of(stored) else { return Arc::default() };
+        if text.len() > MAX_PARSED_BYTES {
+            return Arc::new(Facts::failed("it is over 4 MiB"));
+        }
+        if let Some(facts) = self.cached(stored) {
+            return facts;
+        }
+        self.parses.fetch_add(1, Ordering::Relaxed);
+        let parsed = worker.parse(key.language, text).and_then(|encoded| {
+            self.cache.put(key, &encoded);
+            postcard::from_bytes(&encoded).map_err(|error| error.to_string())
+        });
+        Arc::new(parsed.unwrap_or_else(|reason| {
+            self.failures.insert(key, reason.clone());
+            Facts::failed(reason)
+        }))
+    }
+}
+
+pub struct Loader {
+    pub index: Index,
+    pub guard: ParseGuard,
+    pub source: Arc<FactSource>,
+    pool: Arc<Pool>,
+}
+
+impl Loader {
+    pub fn new(cache_dir: &Path, own_cache: &Path, use_workers: bool) -> Loader {
+        let (cache, failures, parses) = (FactCache::new(cache_dir), DashMap::new(), AtomicU64::new(0));
+        let source = Arc::new(FactSource { cache, use_workers, failures, parses });
+        Loader {
+            index: Index::new(own_cache),
+            guard: ParseGuard::new(own_cache),
+            pool: Pool::new(source.clone()),
+            source,
+        }
+    }
+
+    pub fn parses(&self) -> u64 {
+        self.source.parses.load(Ordering::Relaxed)
+    }
+
+    /// Whether a worker has parsed this text and lived.
+    pub fn has_parsed(&self, stored: &Stored) -> bool {
+        key_of(stored).is_some_and(|key| self.source.cache.has(key))
+    }
+
+    pub fn maybe_defining_prefix(&self, db: &dyn Db, prefix: &str) -> Vec<RelPath> {
+        complete(db, self.index.defining_prefix(prefix), &|text| words::starts(text, prefix).next().is_some())
+    }
+}
+
+/// Adds to what the index knows by scanning, in parallel, the files that it does not cover.
+fn complete(db: &dyn Db, found: Found, holds: &(dyn Fn(&str) -> bool + Sync)) -> Vec<RelPath> {
+    let scan = |(path, stored): &(RelPath, Arc<Stored>)| match &stored.origin {
+        Origin::Disk { path: on_disk, .. } => holds(&disk::read_text(on_disk).ok()?.0).then(|| path.clone()),
+        Origin::Memory(text) => holds(text).then(|| path.clone()),
+    };
+    let mut paths = found.known;
+    for files in found.unknown.chunks(SCANNED_BETWEEN_CHECKS) {
+        db.unwind_if_revision_cancelled();
+        paths.extend(files.par_iter().with_min_len(8).filter_map(scan).collect::<Vec<_>>());
+    }
+    paths
+}
+
+fn or_retry<T>(loaded: Result<T, Outdated>) -> T {
+    loaded.unwrap_or_else(|outdated| std::panic::resume_unwind(Box::new(outdated)))
+}
+
+impl Store for Loader {
+    fn text(&self, stored: &Stored) -> Option<Arc<Text>> {
+        or_retry(load_text(stored))
+    }
+
+    fn facts(&self, db: &dyn Db, stored: &Arc<Stored>) -> Arc<Facts> {
+        if stored.language.is_none() {
+            return Arc::default();
+        }
+        let check_cancelled = || db.unwind_if_revision_cancelled();
+        self.source.cached(stored).unwrap_or_else(|| or_retry(self.pool.finish(stored.clone(), &check_cancelled)))
+    }
+
+    fn prefetch(&self, stored: Vec<Arc<Stored>>) {
+        // A text whose hash is known has been indexed or asked about, so its facts are nearly always cached.
+        let unread = stored.into_iter().filter(|stored| stored.language.is_some() && stored.hash.get().is_none());
+        unread.for_each(|stored| self.pool.start(stored));
+    }
+
+    fn mentioning(&self, db: &dyn Db, _: Disk, name: &str) -> Vec<RelPath> {
+        complete(db, self.index.mentioning(name), &|text| words::occurrences(text, name).next().is_some())
+    }
+
+    fn maybe_defining(&self, db: &dyn Db, _: Disk, name: &str) -> Vec<RelPath> {
+        complete(db, self.index.defining(name), &|text| words::occurrences(text, name).next().is_some())
+    }
+
+    fn guard_parse(&self, text: &str, parse: &mut dyn FnMut()) {
+        self.guard.around(text, parse);
+    }
+}

@@ -1,0 +1,149 @@
+//! Which paths an answer may touch.
+
+use std::path::{Component, Path, PathBuf};
+
+use globset::{Glob, GlobSet, GlobSetBuilder};
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+
+use crate::base::home;
+use crate::base::path::RelPath;
+use crate::base::refusal::{Code, OrFail, Result};
+use crate::base::settings::Settings;
+
+pub struct Scope {
+    root: PathBuf,
+    settings: Settings,
+    allowed_secrets: GlobSet,
+    excluded: Gitignore,
+    /// parsimon's own folders, in case they lie inside the root.
+    own_folders: Vec<PathBuf>,
+}
+
+impl Scope {
+    pub fn load(root: &Path) -> Result<Scope> {
+        Scope::new(root, Settings::of_project(root)?)
+    }
+
+    pub fn new(root: &Path, settings: Settings) -> Result<Scope> {
+        let mut allowed = GlobSetBuilder::new();
+        for pattern in &settings.allow_secrets {
+            allowed.add(Glob::new(pattern).or_fail("use the setting `allow_secrets`")?);
+        }
+        let mut excluded = GitignoreBuilder::new(root);
+        for pattern in &settings.exclude {
+            excluded.add_line(None, pattern).or_fail("use the setting `exclude`")?;
+        }
+        Ok(Scope {
+            root: root.to_owned(),
+            allowed_secrets: allowed.build().or_fail("use the setting `allow_secrets`")?,
+            excluded: excluded.build().or_fail("use the setting `exclude`")?,
+            own_folders: [home::cache_dir(), home::state_dir()].iter().map(|folder| real_path(folder)).collect(),
+            settings,
+        })
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn absolute(&self, path: &RelPath) -> PathBuf {
+        self.root.join(path.as_str())
+    }
+
+    /// Whether the file's name says that it holds secrets, and the user's settings do not allow it.
+    pub fn is_secret(&self, path: &RelPath) -> bool {
+        names_a_secret(path)
+            && !self.allowed_secrets.is_match(path.as_str())
+            && !self.allowed_secrets.is_match(path.file_name())
+    }
+
+    pub(super) fn is_excluded(&self, path: &Path, is_dir: bool) -> bool {
+        self.excluded.matched(path, is_dir).is_ignore() || (is_dir && self.own_folders.iter().any(|own| own == path))
+    }
+
+    /// Where a path really leads, with links followed. It need not exist. `None` when that is outside the root.
+    pub fn locate(&self, path: &Path) -> Option<RelPath> {
+        RelPath::under(&self.root, &real_path(&self.root.join(path)))
+    }
+
+    /// A caller's path: absolute, relative to the root, or relative to `cwd` where only that one exists.
+    pub fn resolve(&self, given: &str, cwd: &Path) -> Result<RelPath> {
+        let exists = |path: &PathBuf| path.symlink_metadata().is_ok();
+        let from_root = self.root.join(given);
+        let with_slashes = self.root.join(given.replace('\\', "/"));
+        let from_cwd = cwd.starts_with(&self.root).then(|| cwd.join(given));
+        // `./x` and `../x` in a shell mean the folder that the shell is in.
+        let leads_with_dots =
+            matches!(Path::new(given).components().next(), Some(Component::CurDir | Component::ParentDir));
+        let candidates = [from_cwd.clone().filter(|_| leads_with_dots), Some(from_root), from_cwd];
+        let chosen = candidates.into_iter().flatten().find(exists).unwrap_or(with_slashes);
+        let path = self.locate(&chosen).ok_or_else(|| {
+            let root = self.root.display();
+            Code::OutOfScope.because(format!("name a path inside {root}, or pass `root`; {given} leads outside it"))
+        })?;
+        if self.is_secret(&path) {
+            return Err(Code::OutOfScope.because(format!(
+                "ask the user to list it under `allow_secrets` in their config.toml; by its name, {path} holds secrets"
+            )));
+        }
+        Ok(path)
+    }
+}
+
+/// Follows every link, dangling ones too, and takes the part that does not exist as written.
+fn real_path(path: &Path) -> PathBuf {
+    const MAX_LINKS: usize = 40;
+    if let Ok(real) = path.canonicalize() {
+        return real;
+    }
+    let parts = |path: &Path| path.components().rev().map(|part| PathBuf::from(part.as_os_str())).collect::<Vec<_>>();
+    let (mut real, mut pending, mut links) = (PathBuf::new(), parts(path), 0);
+    while let Some(part) = pending.pop() {
+        match part.components().next() {
+            Some(Component::ParentDir) => drop(real.pop()),
+            Some(Component::CurDir) | None => {}
+            Some(_) => match real.join(&part).read_link() {
+                Ok(target) if links < MAX_LINKS => {
+                    links += 1;
+                    pending.extend(parts(&target));
+                }
+                _ => real.push(part),
+            },
+        }
+    }
+    real
+}
+
+fn names_a_secret(path: &RelPath) -> bool {
+    const NAMES: &[&str] = &[
+        ".env",
+        ".envrc",
+        ".netrc",
+        "_netrc",
+        ".npmrc",
+        ".pypirc",
+        ".pgpass",
+        ".htpasswd",
+        ".git-credentials",
+        "id_rsa",
+        "id_dsa",
+        "id_ecdsa",
+        "id_ed25519",
+        "id_ecdsa_sk",
+        "id_ed25519_sk",
+    ];
+    const EXTENSIONS: &[&str] = &["env", "pem", "key", "p12", "pfx", "ppk", "jks", "keystore", "kdbx", "tfstate"];
+    const SAMPLES: &[&str] = &["example", "sample", "template", "dist", "defaults"];
+    const PATHS: &[&str] = &[".aws/credentials", ".docker/config.json", ".kube/config", ".git/config"];
+    let is_among = |list: &[&str], word: &str| list.iter().any(|listed| listed.eq_ignore_ascii_case(word));
+    let (name, extension) = (path.file_name(), path.extension().unwrap_or_default());
+    let is_env_variant = name.get(..5).is_some_and(|start| start.eq_ignore_ascii_case(".env."));
+    is_among(NAMES, name)
+        || is_among(EXTENSIONS, extension)
+        || (is_env_variant && !is_among(SAMPLES, extension))
+        || PATHS.iter().any(|end| path.strip_suffix(end).is_some_and(|start| start.is_empty() || start.ends_with('/')))
+}

@@ -1,0 +1,96 @@
+//! Parsing in a subprocess, so that a file which crashes or hangs a grammar costs only that file.
+
+use std::io::{self, BufReader};
+use std::process::{Child, ChildStdin, ChildStdout, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::base::{frame, process};
+use crate::syntax::{self, Facts, Language};
+
+/// The hidden command that runs `serve`.
+pub const COMMAND: &str = "parse-worker";
+
+const CPU_TIME_LIMIT: Duration = Duration::from_secs(10);
+const MEMORY_LIMIT: u64 = 1 << 30;
+const TOO_SLOW: &str = "parsing took over 10 s";
+
+/// The worker's side: texts in on standard input, encoded facts out, until the input ends.
+pub fn serve() -> io::Result<()> {
+    process::cap_memory(MEMORY_LIMIT);
+    let (mut input, mut output) = (io::stdin().lock(), io::BufWriter::new(io::stdout().lock()));
+    while let Ok(request) = frame::read(&mut input) {
+        let (language, text) = postcard::from_bytes(&request).map_err(io::Error::other)?;
+        process::end_after_cpu_time(CPU_TIME_LIMIT)?;
+        frame::write(&mut output, &encoded_facts(language, text, &|| false).map_err(io::Error::other)?)?;
+    }
+    Ok(())
+}
+
+fn encoded_facts(language: Language, text: &str, give_up: &dyn Fn() -> bool) -> Result<Vec<u8>, String> {
+    let parsed = syntax::parse(language, text, None, give_up).ok_or(TOO_SLOW)?;
+    let facts: Facts = syntax::extract(language, text, &parsed);
+    postcard::to_stdvec(&facts).map_err(|error| error.to_string())
+}
+
+struct Process {
+    child: Child,
+    input: ChildStdin,
+    output: BufReader<ChildStdout>,
+}
+
+impl Process {
+    fn start() -> io::Result<Process> {
+        let mut command = process::own_binary();
+        command.arg(COMMAND).current_dir("/").stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok(Process { child, input, output: BufReader::new(output) })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The daemon's side. Its process starts with the first text, and stays for the next, whose query is then compiled.
+pub struct Worker {
+    may_spawn: bool,
+    process: Option<Process>,
+}
+
+impl Worker {
+    pub fn new(may_spawn: bool) -> Worker {
+        Worker { may_spawn, process: None }
+    }
+
+    /// Encoded facts, or why there are none.
+    pub fn parse(&mut self, language: Language, text: &str) -> Result<Vec<u8>, String> {
+        let request = postcard::to_stdvec(&(language, text)).map_err(|error| error.to_string())?;
+        // The first death may have had another cause than this text.
+        for _ in 0..2 {
+            let started = self.process.take().or_else(|| self.may_spawn.then(Process::start)?.ok());
+            let Some(mut process) = started else { return parse_here(language, text) };
+            if let Ok(encoded) =
+                frame::write(&mut process.input, &request).and_then(|()| frame::read(&mut process.output))
+            {
+                self.process = Some(process);
+                return Ok(encoded);
+            }
+            let _ = process.child.kill();
+            if process.child.wait().is_ok_and(process::ran_out_of_cpu_time) {
+                return Err(TOO_SLOW.into());
+            }
+        }
+        Err("the parser crashed, or needed over 1 GiB".into())
+    }
+}
+
+/// Where spawning is forbidden.
+fn parse_here(language: Language, text: &str) -> Result<Vec<u8>, String> {
+    let started = Instant::now();
+    std::panic::catch_unwind(|| encoded_facts(language, text, &|| started.elapsed() > CPU_TIME_LIMIT))
+        .unwrap_or_else(|_| Err("the parser crashed".into()))
+}
