@@ -5,6 +5,7 @@
 mod base;
 mod cli;
 mod db;
+mod store;
 mod syntax;
 mod text;
 mod tools;

@@ -1,0 +1,7 @@
+//! Data that must outlive every upgrade: memories, the ledger and receipts.
+//!
+//! Invariant: every format has a version, and every file is its owner's alone.
+
+pub mod ledger;
+pub mod secrets;
+pub mod sqlite;
