@@ -5,6 +5,7 @@
 mod base;
 mod cli;
 mod db;
+mod digest;
 mod store;
 mod syntax;
 mod text;

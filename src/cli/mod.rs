@@ -3,6 +3,7 @@
 //! Invariant: a command builds only what it needs. Hooks and `exec` pay for everything that runs before them.
 
 mod call;
+mod compress;
 mod output;
 
 use std::process::ExitCode;
@@ -23,6 +24,7 @@ struct Subcommand {
 const SUBCOMMANDS: &[&Subcommand] = &[
     // One per line.
     &call::CALL,
+    &compress::COMPRESS,
 ];
 
 /// The command line, with every command or with only the named one.

@@ -3,5 +3,7 @@
 //! Invariant: every format has a version, and every file is its owner's alone.
 
 pub mod ledger;
+pub mod receipts;
 pub mod secrets;
 pub mod sqlite;
+pub mod tracking;

@@ -1,0 +1,147 @@
+//! The part that each line plays, judged from the line alone.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::digest::rules::{Rules, Verdict};
+use crate::digest::wording::{self, JUDGED_BYTES, Tone, pattern};
+use crate::text::prefix;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    /// Empty, or only a ruled line or carets.
+    Blank,
+    /// A test that passed.
+    Pass,
+    /// What a rule calls noise.
+    Noise,
+    /// What a rule wants in every digest.
+    Kept,
+    /// One of a list that a rule wants named.
+    Item,
+    Frame,
+    /// A line of source under a message, with its gutter.
+    Excerpt,
+    /// The name of a failed test.
+    Heading,
+    Error,
+    /// A message about a place in a file that states no level, as most linters write.
+    Finding,
+    Warning,
+    /// Counts of what passed and failed.
+    Summary,
+    Plain,
+}
+
+impl Role {
+    pub fn is_failure(self) -> bool {
+        matches!(self, Role::Heading | Role::Error | Role::Finding)
+    }
+}
+
+const PASS: &str = concat!(
+    r"^\s*(✓|✔|√|ok \d|ok\s+\S+\s+(\d+\.\d+s|\(cached\))|PASS\b|--- PASS|=== (RUN|CONT|PAUSE|NAME)|\[ *(OK|RUN) *\]|",
+    r"\[(PASS|PASSED|ok)\]|\(pass\)|Passed \S|# Subtest)|\.\. ?(ok|OK|[Pp]assed|PASS)\b( +[(\[]?[0-9.]+ ?\w*[)\]]?)?$|",
+    r"\SPASSED\s+\[|\S\s+PASSED\b|^PASSED |\] PASSED |\.\.\. +Passed |^(\S+ )?\.+\s*\[ *\d+%\]$|^\.{20,}$"
+);
+const HEADING: &str = concat!(
+    r"^\s*(● |✕ |✗ |✘ |× |--- FAIL|not ok \d|FAIL(ED)?\b:?\s+\S|\[ *FAIL(ED)? *\] |\(fail\) |Failed \S+ \[|\d+\) \S)|",
+    r"^_{3,} \S.* _{3,}$|^_ \S{40,} _$|^---- \S.* std(out|err) ----$|^ERROR: \S+ \(\S+\)|\S FAILED\b\s*(\[ *\d+%\])?$"
+);
+const SUMMARY: &str = concat!(
+    r"(?i)(^|[ (])\d+ (\w+ )?(passed|failed|passing|failing|pending|skipped|errors?|warnings?|problems?|failures?|",
+    r"examples?|assertions?|vulnerabilit\w+|offenses?|issues?|insertions?|upgraded|to add)\b|\bRan \d+ |",
+    r"\b(tests run|passed|total tests): +\d|\bBUILD (SUCCESS|FAIL)|^# (tests|pass|fail) \d|^(added|removed) \d+ pack"
+);
+const FRAME: &str = concat!(
+    r#"^\s+(at \S|File "|from \S+:\d+|❯ .*:\d+|/\S+\.\w+:\d+( \+0x\w+)?$|\d+: +\S+::|# \S+:\d+|\.\.\. \d+ (more|common))|"#,
+    r"^\s*#\d+ +(0x|\S+\(\d+\))|^\S+:\d+: in \S+$|^\S+\.py:\d+:$|^\s*\S+:\d+:in [`']\S+'$|^==\d+== +(at|by) 0x|",
+    r"^(\w+[./])+(\(\*?\w+\)\.)?[.\w]+\(.*\)$"
+);
+
+/// One pattern each, since a set reports all matches and so cannot stop at the first.
+struct Patterns {
+    pass: Regex,
+    heading: Regex,
+    summary: Regex,
+    frame: Regex,
+    excerpt: Regex,
+    leading_position: Regex,
+}
+
+static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| Patterns {
+    pass: pattern(PASS),
+    heading: pattern(HEADING),
+    summary: pattern(SUMMARY),
+    frame: pattern(FRAME),
+    excerpt: pattern(r"^\s*(│\s+)?(>\s*)?\d*\s*(\||│)( |$)|^\s*\d+ +[-+~] "),
+    leading_position: pattern(r"^\s+(\d+):\d+:?\s+\S"),
+});
+
+pub fn role(text: &str, rules: &Rules) -> Role {
+    let start = prefix(text, JUDGED_BYTES).trim_end();
+    match rules.verdict(start) {
+        Some(Verdict::Keep) => return Role::Kept,
+        Some(Verdict::Failure) => return Role::Heading,
+        Some(Verdict::Error) => return Role::Error,
+        Some(Verdict::Warning) => return Role::Warning,
+        Some(Verdict::List) => return Role::Item,
+        Some(Verdict::Pass) => return Role::Pass,
+        // No rule can hide a line that speaks of an error.
+        Some(Verdict::Noise) if wording::tone(text).0 != Tone::Alarmed => return Role::Noise,
+        Some(Verdict::Plain) => return Role::Plain,
+        _ => {}
+    }
+    let patterns = &*PATTERNS;
+    if patterns.pass.is_match(start) && !start.contains("FAIL") {
+        Role::Pass
+    } else if is_blank(start) {
+        Role::Blank
+    } else if patterns.excerpt.is_match(start) {
+        Role::Excerpt
+    } else if patterns.frame.is_match(start) {
+        Role::Frame
+    } else if patterns.heading.is_match(start) {
+        Role::Heading
+    } else {
+        let is_located = leading_place(start).is_some() || bare_line_number(start).is_some();
+        match wording::tone(text).0 {
+            _ if !is_located && patterns.summary.is_match(start) => Role::Summary,
+            Tone::Alarmed => Role::Error,
+            Tone::Uneasy if !is_located || states_warning(start) => Role::Warning,
+            _ if is_located && !is_remark(start) => Role::Finding,
+            _ => Role::Plain,
+        }
+    }
+}
+
+fn is_blank(text: &str) -> bool {
+    let is_rule = |c| " \t=-_~^|*+#".contains(c) || ('─'..='╿').contains(&c) || c == '⎯' || ('⠀'..='⣿').contains(&c);
+    text.chars().all(is_rule)
+}
+
+fn states_warning(text: &str) -> bool {
+    text.contains("arning") || text.contains("WARN") || text.contains("warn ")
+}
+
+/// A compiler's aside, which belongs to the message before it.
+pub fn is_remark(text: &str) -> bool {
+    let text = text.trim_start().trim_start_matches("= ");
+    ["note:", "help:", "hint:", "Caused by", "-->", ":::"].iter().any(|start| text.starts_with(start))
+        || text.contains(": note:")
+}
+
+/// The place that a line opens with, if a message follows it.
+pub fn leading_place(text: &str) -> Option<wording::Place<'_>> {
+    let place = wording::places(text).next()?;
+    let before = text[..place.span.start].trim();
+    let is_first = before.len() <= 2 || (before.starts_with('[') && before.ends_with(']') && before.len() < 12);
+    (is_first && text[place.span.end..].starts_with([':', ' ']) && text.len() > place.span.end + 3).then_some(place)
+}
+
+/// The `12` of `  12:5  message`, whose file is named in a line above.
+pub fn bare_line_number(text: &str) -> Option<(u32, usize)> {
+    let found = PATTERNS.leading_position.captures(text)?;
+    Some((found[1].parse().ok()?, text.floor_char_boundary(found.get(0)?.end() - 1)))
+}

@@ -1,0 +1,124 @@
+//! Spends the budget on the best rows, and prints them in their own order with the gaps marked.
+
+use super::classify::Role;
+use super::plan::{Plan, Rank};
+use super::records::Row;
+use crate::digest::{Room, shorten};
+use crate::text::counted;
+
+/// What a gap's marker and the closing line are assumed to cost.
+const GAP_BYTES: usize = 8;
+const CLOSING_BYTES: usize = 90;
+
+pub fn print(rows: &[Row], plan: &Plan, room: Room) -> String {
+    let mut limit = room.most.saturating_sub(CLOSING_BYTES);
+    loop {
+        let text = render(rows, plan, &choose(rows, plan, room, limit), room);
+        if text.len() <= room.most || limit == 0 {
+            return text;
+        }
+        limit = limit.saturating_sub((text.len() - room.most).max(limit / 20));
+    }
+}
+
+fn shown(row: &Row, rank: Rank, room: Room) -> String {
+    let limit = match rank {
+        Rank::Verdict => 1100,
+        Rank::Failure | Rank::Cause => 600,
+        Rank::Further | Rank::Notable => 320,
+        _ => 200,
+    };
+    let text = shorten::line(row.text, limit.min(room.most / 3));
+    // In a compared value, spacing can be the very difference.
+    let is_verbatim = row.role == Role::Plain && rank == Rank::Cause && !text.contains("^^");
+    if is_verbatim { text.into_owned() } else { shorten::squeezed(&text) }
+}
+
+fn choose(rows: &[Row], plan: &Plan, room: Room, limit: usize) -> Vec<bool> {
+    let cost = |at: usize| {
+        shown(&rows[at], plan.ranks[at], room).len()
+            + plan.notes[at].as_ref().map_or(0, |note| note.len() + 3)
+            + GAP_BYTES
+    };
+    let mut chosen = vec![false; rows.len()];
+    let mut used = 0;
+    for rank in [Rank::Verdict, Rank::Failure, Rank::Cause, Rank::Further, Rank::Notable, Rank::Ordinary, Rank::Filler]
+    {
+        let mut candidates: Vec<usize> = (0..rows.len()).filter(|&at| plan.ranks[at] == rank && !chosen[at]).collect();
+        let all_fit = |extra: usize| {
+            candidates.iter().try_fold(0, |sum, &at| Some(sum + cost(at)).filter(|&sum| sum <= extra)).is_some()
+        };
+        let ceiling = match rank {
+            // Leave the first failures room for their causes.
+            Rank::Failure => limit * 3 / 4,
+            Rank::Verdict | Rank::Cause | Rank::Further => limit,
+            Rank::Notable => (used + room.aim).max(room.aim),
+            // Part of a long run of unlike lines is hardly more use than a glimpse of it, but all of a short one is.
+            Rank::Ordinary if all_fit(room.aim * 2) => limit,
+            Rank::Ordinary => (used + room.aim / 3).max(room.aim),
+            _ => room.aim * 3 / 4,
+        };
+        match rank {
+            Rank::Verdict => candidates.reverse(),
+            Rank::Ordinary | Rank::Filler => candidates.sort_by_key(|&at| (at * 2).min(rows.len() - at)),
+            _ => {}
+        }
+        let mut refused = 0;
+        for at in candidates {
+            let chain = std::iter::successors(Some(at), |&at| plan.needs[at]);
+            let wanted: Vec<usize> = chain.filter(|&at| !chosen[at]).collect();
+            let price: usize = wanted.iter().map(|&at| cost(at)).sum();
+            if used + price <= ceiling.min(limit) {
+                used += price;
+                wanted.iter().for_each(|&at| chosen[at] = true);
+            } else if (refused += 1, refused > 3).1 {
+                break;
+            }
+        }
+    }
+    chosen
+}
+
+fn render(rows: &[Row], plan: &Plan, chosen: &[bool], room: Room) -> String {
+    let mut out: Vec<String> = Vec::new();
+    let mut gap_start = 0;
+    for at in (0..rows.len()).filter(|&at| chosen[at]).chain([rows.len()]) {
+        let gap = || (gap_start..at).filter(|&at| rows[at].role != Role::Blank);
+        // A note, or the line numbers of an excerpt, already tell of these.
+        let is_told = gap().all(|at| plan.ranks[at] == Rank::Folded || rows[at].role == Role::Excerpt);
+        if let (false, Some(first), Some(last)) = (is_told, gap().next(), gap().next_back()) {
+            let is_frames = rows[first].role == Role::Frame && gap().all(|at| plan.ranks[at] == Rank::Dropped);
+            let frames = gap().filter(|&at| rows[at].role == Role::Frame).count();
+            out.push(match (rows[first].number, rows[last].number) {
+                _ if is_frames => format!("  [{}]", counted(frames, "more frame")),
+                (first, last) if first == last => "…".into(),
+                (first, last) => format!("… {first}-{last}"),
+            });
+        }
+        if let Some(row) = rows.get(at) {
+            out.push(shown(row, plan.ranks[at], room));
+            out.extend(plan.notes[at].iter().map(|note| format!("  {note}")));
+        }
+        gap_start = at + 1;
+    }
+    out.extend(closing(rows, plan, chosen));
+    out.join("\n")
+}
+
+fn closing(rows: &[Row], plan: &Plan, chosen: &[bool]) -> Option<String> {
+    let hidden = |wanted: &dyn Fn(usize) -> bool| -> usize {
+        (0..rows.len()).filter(|&at| !chosen[at] && wanted(at)).map(|at| rows[at].weight).sum()
+    };
+    let total = rows.last()?.number;
+    let left_out = total.saturating_sub(chosen.iter().filter(|&&is_chosen| is_chosen).count());
+    let unfolded = |at: usize| plan.ranks[at] != Rank::Folded;
+    let parts = [
+        (hidden(&|at| rows[at].role.is_failure() && unfolded(at)), "of errors"),
+        (hidden(&|at| rows[at].role == Role::Warning && unfolded(at)), "of warnings"),
+        (hidden(&|at| rows[at].role == Role::Pass), "of passing tests"),
+        (hidden(&|at| rows[at].role == Role::Noise), "of routine"),
+    ];
+    let parts: String =
+        parts.iter().filter(|(count, _)| *count > 0).map(|(count, what)| format!(", {count} {what}")).collect();
+    (left_out > 0).then(|| format!("[left out {left_out} of {total} lines{parts}]"))
+}

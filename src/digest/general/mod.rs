@@ -1,0 +1,118 @@
+//! The digest for any run of lines: builds, tests and logs. Rules only correct its view of single lines.
+//!
+//! Lines get a role, messages gather their context, repeats are folded, and the budget goes to the best of the rest.
+
+mod classify;
+mod layout;
+mod messages;
+mod plan;
+mod records;
+mod repeats;
+
+use std::hash::Hash;
+
+use rustc_hash::FxHashMap;
+
+use self::classify::Role;
+use self::plan::{Plan, Rank};
+use self::records::{Record, Row};
+use super::rules::Rules;
+use super::terminal::Line;
+use super::{Room, wording};
+
+/// How many of a test's loose lines are taken as its report.
+const REPORT_LINES: usize = 40;
+
+/// Items with equal keys, in the order in which each key first came.
+pub(super) fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut index: FxHashMap<K, usize> = FxHashMap::default();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let at = *index.entry(key(&item)).or_insert(groups.len());
+        if at == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[at].push(item);
+    }
+    groups
+}
+
+pub fn digest(lines: &[Line], rules: &Rules, has_failed: bool, room: Room) -> String {
+    let rows = records::rows(lines, rules);
+    let records = records::records(&rows);
+    let mut is_loose = vec![true; rows.len()];
+    records.iter().for_each(|record| is_loose[record.rows.clone()].fill(false));
+    let loose: Vec<usize> = (0..rows.len()).filter(|&at| is_loose[at]).collect();
+
+    let mut plan = Plan::new(rows.len());
+    messages::rank(&rows, &records, &mut plan);
+    repeats::fold(&rows, &loose, &mut plan);
+    for &at in &loose {
+        match rows[at].role {
+            Role::Blank | Role::Pass | Role::Noise => plan.ranks[at] = Rank::Dropped,
+            Role::Kept => plan.ranks[at] = Rank::Cause,
+            Role::Frame if wording::is_library(rows[at].text) => plan.ranks[at] = Rank::Dropped,
+            Role::Plain if is_library_source(&rows, at) => plan.ranks[at] = Rank::Dropped,
+            _ => {}
+        }
+    }
+    keep_surroundings(&rows, &records, &is_loose, &mut plan);
+    let is_unexplained = has_failed && !records.iter().any(|record| record.role.is_failure());
+    keep_ends(&rows, &is_loose, if is_unexplained { 20 } else { 5 }, &mut plan);
+    layout::print(&rows, &plan, room)
+}
+
+fn is_library_source(rows: &[Row], at: usize) -> bool {
+    rows[at].parent.is_some_and(|frame| rows[frame].role == Role::Frame && wording::is_library(rows[frame].text))
+}
+
+/// Many tools do not indent a failure's details, so the loose lines on both sides of one are kept too.
+fn keep_surroundings(rows: &[Row], records: &[Record], is_loose: &[bool], plan: &mut Plan) {
+    let is_content = |at: &usize| rows[*at].role != Role::Blank;
+    let is_open = |at: &usize| is_loose[*at] && !matches!(rows[*at].role, Role::Pass | Role::Noise | Role::Summary);
+    let shown: Vec<&Record> =
+        records.iter().filter(|record| record.role.is_failure() && plan.ranks[record.title] <= Rank::Further).collect();
+    for (index, record) in shown.iter().enumerate() {
+        let near = if index < 24 { Rank::Cause } else { Rank::Notable };
+        let below = (record.rows.end..rows.len()).filter(is_content).take_while(is_open).take(REPORT_LINES);
+        let mut count = 0;
+        for at in below.filter(|&at| plan.ranks[at] != Rank::Dropped).collect::<Vec<_>>() {
+            let is_telling = messages::is_telling(&rows[at]) || rows[at].role == Role::Frame;
+            let is_regular = plan.ranks[at] == Rank::Folded || plan.notes[at].is_some();
+            count += 1;
+            match count {
+                _ if is_telling && (!is_regular || count <= 8) => plan.raise(at, near),
+                _ if is_regular => {}
+                ..=3 if record.place.is_none() && record.role != Role::Heading => plan.raise(at, near),
+                ..=10 => plan.raise(at, Rank::Notable),
+                _ => {}
+            }
+        }
+        let above = (0..record.rows.start).rev().filter(is_content).take_while(is_open).take(4);
+        for (distance, at) in above.enumerate() {
+            let is_lead_in = distance == 0 && at + 1 == record.rows.start && index < 4;
+            if plan.ranks[at] < Rank::Dropped {
+                plan.raise(at, if messages::is_telling(&rows[at]) || is_lead_in { near } else { Rank::Notable });
+            } else if is_lead_in && rows[at].role == Role::Plain && plan.ranks[at] == Rank::Folded {
+                plan.raise(at, Rank::Notable);
+            }
+        }
+    }
+}
+
+fn keep_ends(rows: &[Row], is_loose: &[bool], tail: usize, plan: &mut Plan) {
+    let content = || (0..rows.len()).filter(|&at| rows[at].role != Role::Blank);
+    let unfolded: Vec<usize> = content().filter(|&at| plan.ranks[at] < Rank::Dropped).collect();
+    unfolded.iter().take(2).filter(|&&at| is_loose[at]).for_each(|&at| plan.raise(at, Rank::Notable));
+    let last_lines: Vec<usize> = content().rev().take(tail).collect();
+    for (distance, &at) in last_lines.iter().enumerate() {
+        let is_routine = matches!(rows[at].role, Role::Noise | Role::Item) || plan.ranks[at] >= Rank::Filler;
+        if !is_routine && (is_loose[at] || plan.needs[at].is_none()) {
+            plan.raise(at, if distance < 5 { Rank::Verdict } else { Rank::Cause });
+        } else if distance == 0 && is_loose[at] && rows[at].role != Role::Item {
+            plan.raise(at, Rank::Further);
+        }
+    }
+    let counts = content().rev().filter(|&at| rows[at].role == Role::Summary && plan.ranks[at] < Rank::Dropped);
+    counts.take(6).collect::<Vec<_>>().into_iter().for_each(|at| plan.raise(at, Rank::Verdict));
+}
