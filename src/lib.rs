@@ -2,10 +2,13 @@
 //!
 //! `docs/architecture.md` maps the modules. Imports between them point down the list of layers there.
 
+mod analysis;
 mod base;
 mod cli;
+mod daemon;
 mod db;
 mod digest;
+mod mcp;
 mod store;
 mod syntax;
 mod text;

@@ -20,6 +20,28 @@ pub fn leave_session() {
     unsafe { libc::setsid() };
 }
 
+/// Closes what the starter leaked, such as a pipe whose reader waits for its end. Call it before opening anything.
+pub fn close_inherited_files() {
+    let names = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open: Vec<i32> = names.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for descriptor in open.into_iter().filter(|&descriptor| descriptor > 2) {
+        // SAFETY: nothing in this process owns these yet.
+        unsafe { libc::close(descriptor) };
+    }
+}
+
+/// Whether an upgrade has replaced or removed the binary that this process runs.
+pub fn own_binary_is_gone() -> bool {
+    !std::env::current_exe().is_ok_and(|path| path.exists())
+}
+
+/// Whether a read would return at once: with data, or because the other side has gone.
+pub fn is_readable(stream: &impl std::os::fd::AsRawFd) -> bool {
+    let mut poll = libc::pollfd { fd: stream.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    // SAFETY: the pointer is to one value that outlives the call.
+    unsafe { libc::poll(&mut poll, 1, 0) > 0 }
+}
+
 /// Lets the user's own builds go first. On Linux this holds for the calling thread and what it starts.
 pub fn lower_priority() {
     // SAFETY: plain integer arguments.

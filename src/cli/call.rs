@@ -5,10 +5,11 @@ use std::sync::Arc;
 use clap::{Arg, ArgAction, ArgMatches, Command};
 use serde_json::{Map, Value};
 
-use super::{Subcommand, output};
+use super::{Subcommand, output, progress};
 use crate::base::refusal::{Code, OrFail, Result};
 use crate::base::root;
-use crate::tools::{self, Backend, Call, Control, Param, Reply, Session, Shape, Surface, Tool};
+use crate::daemon::Client;
+use crate::tools::{self, Param, Session, Shape, Surface, Tool};
 
 pub const CALL: Subcommand = Subcommand {
     name: "call",
@@ -90,7 +91,10 @@ pub fn run_tool(name: &str, matches: &ArgMatches) -> Result<u8> {
 }
 
 pub fn call(name: &str, arguments: Value, json: bool) -> Result<u8> {
-    Ok(output::reply(&session()?.call(name, arguments, json, &Control::default()), json))
+    let bar = progress::Bar::default();
+    let reply = session()?.call(name, arguments, json, &bar.control());
+    bar.clear();
+    Ok(output::reply(&reply, json))
 }
 
 /// The session of a shell in this process's working folder.
@@ -100,14 +104,6 @@ pub fn session() -> Result<Session> {
         client: "cli".into(),
         cwd: std::env::current_dir().or_fail("find the working folder")?,
         roots: vec![root::current()?],
-        backend: Arc::new(NoWorkspace),
+        backend: Arc::new(Client::short_lived()),
     })
-}
-
-struct NoWorkspace;
-
-impl Backend for NoWorkspace {
-    fn call(&self, _: &std::path::Path, _: Call, _: &Control) -> Result<Reply> {
-        Err(Code::Failed.because("this build has no workspace"))
-    }
 }

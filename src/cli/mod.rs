@@ -4,7 +4,10 @@
 
 mod call;
 mod compress;
+mod mcp;
 mod output;
+mod progress;
+mod workspace;
 
 use std::process::ExitCode;
 
@@ -24,6 +27,13 @@ struct Subcommand {
 const SUBCOMMANDS: &[&Subcommand] = &[
     // One per line.
     &call::CALL,
+    &mcp::MCP,
+    &workspace::INDEX,
+    &workspace::STATUS,
+    &workspace::STOP,
+    &workspace::LANGUAGES,
+    &workspace::DAEMON,
+    &workspace::WORKER,
     &compress::COMPRESS,
 ];
 

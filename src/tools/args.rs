@@ -16,6 +16,8 @@ const MIN_BUDGET: u64 = 20;
 pub struct Args {
     values: Map<String, Value>,
     default_budget: usize,
+    /// Tokens of the budget that the front needs for its own closing notes.
+    pub(super) reserved: usize,
     /// Whether the caller wants the typed answer in place of text.
     pub json: bool,
 }
@@ -26,7 +28,7 @@ impl Args {
         if values.get("budget").and_then(Value::as_u64).is_some_and(|budget| budget < MIN_BUDGET) {
             return Err(bad(format!("pass a `budget` of at least {MIN_BUDGET} tokens")));
         }
-        Ok(Args { values, default_budget: tool.default_budget, json })
+        Ok(Args { values, default_budget: tool.default_budget, reserved: 0, json })
     }
 
     pub fn typed<T: DeserializeOwned>(&self) -> Result<T> {
@@ -43,7 +45,7 @@ impl Args {
 
     pub fn budget(&self) -> Budget {
         match self.values.get("budget").and_then(Value::as_u64) {
-            Some(tokens) => Budget { tokens: tokens as usize, exact: true },
+            Some(tokens) => Budget { tokens: tokens as usize - self.reserved.min(tokens as usize / 2), exact: true },
             None => Budget { tokens: self.default_budget, exact: false },
         }
     }

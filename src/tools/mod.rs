@@ -3,11 +3,17 @@
 //! Invariant: no tool knows whether MCP or a shell is asking, beyond `Surface`.
 
 mod args;
+mod context;
+mod read;
 mod reply;
+mod search;
 mod session;
 mod spec;
+mod status;
+mod usage;
 
 pub use args::Args;
+pub use context::{Context, serve};
 pub use reply::{Answer, Reply};
 pub use session::{Backend, Call, Control, Progress, Session, Surface};
 pub use spec::{Listing, Param, Run, Shape, Tool};
@@ -15,6 +21,10 @@ pub use spec::{Listing, Param, Run, Shape, Tool};
 /// Every tool, in the order in which they are listed.
 pub const TOOLS: &[&Tool] = &[
     // One per line.
+    &search::TOOL,
+    &read::TOOL,
+    &status::STATUS,
+    &status::INDEX,
 ];
 
 /// Finds a tool by its name, or by the `agent_` form that agents guess.

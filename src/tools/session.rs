@@ -1,6 +1,6 @@
 //! One client's calls, as its front sees them: checked here, then run here or sent to the workspace.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -9,6 +9,10 @@ use serde_json::Value;
 
 use super::{Args, Listing, Reply, Run, TOOLS, Tool};
 use crate::base::refusal::{Code, Result};
+use crate::base::root;
+
+/// What the time at the end of an MCP result takes.
+const CLOCK_TOKENS: usize = 18;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,6 +43,7 @@ pub struct Progress {
 #[derive(Clone, Default)]
 pub struct Control {
     cancelled: Arc<AtomicBool>,
+    caller_left: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
 
@@ -47,12 +52,16 @@ impl Control {
         Control { on_progress: Some(Arc::new(on_progress)), ..Control::default() }
     }
 
+    pub fn cancelled_when(self, caller_left: impl Fn() -> bool + Send + Sync + 'static) -> Control {
+        Control { caller_left: Some(Arc::new(caller_left)), ..self }
+    }
+
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
     }
 
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed)
+        self.cancelled.load(Ordering::Relaxed) || self.caller_left.as_ref().is_some_and(|left| left())
     }
 
     pub fn report(&self, progress: Progress) {
@@ -64,7 +73,13 @@ impl Control {
 
 /// Reaches the workspace of a root, in a daemon or in this process. It connects on first use.
 pub trait Backend: Send + Sync {
-    fn call(&self, root: &std::path::Path, call: Call, control: &Control) -> Result<Reply>;
+    fn call(&self, root: &Path, call: Call, control: &Control) -> Result<Reply>;
+
+    /// Whether a daemon already serves `root`.
+    fn has_daemon(&self, root: &Path) -> bool;
+
+    /// Starts the workspace of `root`, and keeps it up while this backend lives.
+    fn warm_up(&self, root: &Path);
 }
 
 pub struct Session {
@@ -87,14 +102,44 @@ impl Session {
             let names: Vec<&str> = public.map(|tool| tool.name).collect();
             Code::BadArgument.because(format!("call one of {}; there is no tool `{name}`", names.join(", ")))
         })?;
-        let args = Args::check(tool, given, json)?;
+        let mut args = Args::check(tool, given, json)?;
+        args.reserved = if self.surface == Surface::Mcp { CLOCK_TOKENS } else { 0 };
         match tool.run {
             Run::Front(run) => run(self, &args, control),
+            Run::Workspace(_) => {
+                let (root, cwd) = self.place_of(&args)?;
+                let call = Call { tool: tool.name.into(), args, client: self.client.clone(), cwd };
+                self.backend.call(&root, call, control)
+            }
         }
     }
 
     /// The root that a call means.
-    pub fn root_of(&self, _args: &Args) -> Result<PathBuf> {
-        Ok(self.roots[0].clone())
+    pub fn root_of(&self, args: &Args) -> Result<PathBuf> {
+        Ok(self.place_of(args)?.0)
+    }
+
+    /// The root that a call means, and the folder in which the caller stands.
+    fn place_of(&self, args: &Args) -> Result<(PathBuf, PathBuf)> {
+        let Some(given) = args.root().filter(|given| !given.is_empty()) else {
+            return Ok((self.roots[0].clone(), self.cwd.clone()));
+        };
+        let named = || self.roots.iter().find(|root| root.ends_with(given)).cloned();
+        let folder =
+            [&self.cwd, &self.roots[0]].iter().find_map(|base| base.join(given).canonicalize().ok()).or_else(named);
+        let root = folder.as_ref().filter(|folder| folder.is_dir()).and_then(|folder| {
+            let work_tree = root::find(folder).ok()?;
+            let repository = root::common_git_dir(&work_tree);
+            let is_sibling =
+                repository.is_some() && self.roots.iter().any(|own| root::common_git_dir(own) == repository);
+            let enclosing =
+                self.roots.iter().filter(|own| folder.starts_with(own)).max_by_key(|own| own.as_os_str().len());
+            if is_sibling { Some(work_tree) } else { enclosing.cloned() }
+        });
+        root.zip(folder).ok_or_else(|| {
+            let roots: Vec<_> = self.roots.iter().map(|root| root.display().to_string()).collect();
+            let roots = roots.join(", ");
+            Code::OutOfScope.because(format!("pass as `root` {roots} or a worktree of it; {given} is neither"))
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Args, Control, Reply, Session};
+use super::{Args, Context, Control, Reply, Session};
 use crate::base::refusal::Result;
 
 pub struct Tool {
@@ -30,6 +30,8 @@ pub enum Listing {
 pub enum Run {
     /// In the caller's process, with its environment and sandbox.
     Front(fn(&Session, &Args, &Control) -> Result<Reply>),
+    /// Beside the index, which is usually in the daemon.
+    Workspace(fn(&Context, &Args) -> Result<Reply>),
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -82,6 +82,13 @@ impl Workspace {
         self.update_at(&mut self.freshness.lock(), BTreeSet::from([path]));
     }
 
+    /// For a process about to exit without running destructors: removes the watcher's private folder.
+    pub fn release_files(&self) {
+        if let Some(freshness) = self.freshness.try_lock() {
+            freshness.watch.iter().for_each(|watch| watch.remove_barrier_folder());
+        }
+    }
+
     pub(super) fn is_watching(&self) -> bool {
         self.freshness.lock().watch.is_ok()
     }

@@ -51,12 +51,15 @@ pub struct Workspace {
     background: Arc<background::Signals>,
     background_started: AtomicBool,
     seen: Seen,
+    is_shared: bool,
 }
 
 /// How a workspace is put together. Tests inside this crate have no binary to run as a worker, and no home.
 pub struct Parts {
     pub cache_dir: PathBuf,
     pub use_workers: bool,
+    /// Whether this is the daemon's, which every client shares.
+    pub is_shared: bool,
     pub on_salsa_event: Option<Box<dyn Fn(salsa::Event) + Send + Sync>>,
 }
 
@@ -79,8 +82,8 @@ pub struct Status {
 
 impl Workspace {
     /// Reads the settings and nothing else: the first question walks the tree.
-    pub fn open(root: &Path) -> Result<Arc<Workspace>> {
-        let parts = Parts { cache_dir: home::cache_dir(), use_workers: true, on_salsa_event: None };
+    pub fn open(root: &Path, is_shared: bool) -> Result<Arc<Workspace>> {
+        let parts = Parts { cache_dir: home::cache_dir(), use_workers: true, is_shared, on_salsa_event: None };
         Ok(Workspace::assemble(Scope::load(root)?, parts))
     }
 
@@ -95,6 +98,7 @@ impl Workspace {
             seen: Seen::new(own_cache.join("seen")),
             background: Arc::default(),
             background_started: AtomicBool::new(false),
+            is_shared: parts.is_shared,
             loader,
             root,
         })
@@ -102,6 +106,10 @@ impl Workspace {
 
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    pub fn is_shared(&self) -> bool {
+        self.is_shared
     }
 
     pub fn scope(&self) -> Arc<Scope> {

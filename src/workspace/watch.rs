@@ -104,6 +104,10 @@ impl Watch {
         }
     }
 
+    pub fn remove_barrier_folder(&self) {
+        let _ = std::fs::remove_dir_all(self.barrier_folder.path());
+    }
+
     /// Why some folder is not watched.
     pub fn failure(&self) -> Option<String> {
         self.watches.lock().failure.clone()

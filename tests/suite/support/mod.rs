@@ -1,5 +1,9 @@
 //! A scratch project and home for each test, and ways to talk to the binary inside them.
 
+mod mcp;
 mod sandbox;
+mod wait;
 
+pub use mcp::Mcp;
 pub use sandbox::{BINARY, Output, Sandbox};
+pub use wait::{is_running, signal, wait_until};

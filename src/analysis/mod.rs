@@ -1,0 +1,9 @@
+//! Questions about code, in plain types, shared by `lsp` and `tools`.
+//!
+//! Invariant: nothing here knows a protocol, a budget or how an answer is printed.
+
+pub mod name_match;
+pub mod outline;
+pub mod roles;
+pub mod symbols;
+pub mod text_search;

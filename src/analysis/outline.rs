@@ -1,0 +1,56 @@
+//! A file as its imports and signatures.
+
+use super::symbols;
+use crate::syntax::{Facts, Kind, Symbol};
+use crate::text::{self, Text};
+
+const MAX_DOC_BYTES: usize = 72;
+const MAX_IMPORT_BYTES: usize = 200;
+
+pub struct Entry {
+    pub line: u32,
+    pub depth: usize,
+    /// An import statement, a signature, or the names in a run of fields or constants.
+    pub text: String,
+    pub doc: Option<String>,
+}
+
+pub fn outline(text: &Text, facts: &Facts) -> Vec<Entry> {
+    let mut entries: Vec<Entry> = Vec::new();
+    let mut statements: Vec<_> = facts.imports.iter().map(|import| import.statement).collect();
+    statements.sort();
+    statements.dedup();
+    let is_in_body = |offset| facts.enclosing(offset).is_some_and(|id| facts.symbol(id).kind.is_callable());
+    for statement in statements.into_iter().filter(|statement| !is_in_body(statement.start)) {
+        let written = symbols::one_line(text::prefix(text.slice(statement), MAX_IMPORT_BYTES * 4));
+        let (line, text) = (text.line_of(statement.start), shortened(written.trim_end_matches(';'), MAX_IMPORT_BYTES));
+        entries.push(Entry { line, depth: 0, text, doc: None });
+    }
+
+    let mut depths: Vec<usize> = Vec::with_capacity(facts.symbols.len());
+    let mut run_of_data: Option<&Symbol> = None;
+    for symbol in &facts.symbols {
+        let depth = symbol.parent.and_then(|parent| depths.get(parent as usize)).map_or(0, |depth| depth + 1);
+        depths.push(depth);
+        let line = text.line_of(symbol.name_span.start);
+        let is_data = matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Constant | Kind::Variable);
+        if is_data && symbol.parent.is_some_and(|parent| facts.symbol(parent).kind.is_callable()) {
+            continue;
+        }
+        match (run_of_data.filter(|run| is_data && run.parent == symbol.parent), entries.last_mut()) {
+            (Some(_), Some(run)) => run.text += &format!(", {}", symbol.name),
+            _ if is_data => entries.push(Entry { line, depth, text: symbol.name.clone(), doc: None }),
+            _ => {
+                let doc = symbols::doc_line(text, symbol).map(|doc| shortened(doc, MAX_DOC_BYTES));
+                entries.push(Entry { line, depth, text: symbols::signature(text, symbol), doc });
+            }
+        }
+        run_of_data = is_data.then_some(symbol);
+    }
+    entries.sort_by_key(|entry| entry.line);
+    entries
+}
+
+fn shortened(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes { text.into() } else { format!("{}…", text::prefix(text, bytes).trim_end()) }
+}

@@ -1,0 +1,45 @@
+//! The MCP front. It answers the handshake and the tool list by itself, and hands calls to a `tools::Session`.
+//!
+//! Invariant: only this folder knows rmcp.
+
+mod http;
+mod listing;
+mod server;
+mod stdio;
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use http::serve_http;
+pub use stdio::serve_stdio;
+
+use crate::base::refusal::{OrFail, Result};
+use crate::tools::Backend;
+
+pub struct Options {
+    pub cwd: PathBuf,
+    /// See `Session::roots`.
+    pub roots: Vec<PathBuf>,
+    /// The tools to list, in place of the usual ones.
+    pub tools: Option<Vec<String>>,
+    pub backend: Arc<dyn Backend>,
+}
+
+/// Runs `serving` until it ends or the process is told to, while the default root warms up.
+fn run_until_stopped(options: &Options, serving: impl Future<Output = Result<()>>) -> Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (backend, root) = (options.backend.clone(), options.roots[0].clone());
+    std::thread::spawn(move || backend.warm_up(&root));
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().or_fail("start the runtime")?;
+    let outcome = runtime.block_on(async {
+        let mut terminated = signal(SignalKind::terminate()).or_fail("listen for signals")?;
+        tokio::select! {
+            outcome = serving => outcome,
+            _ = terminated.recv() => Ok(()),
+            _ = tokio::signal::ctrl_c() => Ok(()),
+        }
+    });
+    // Calls still running have nobody to answer to.
+    runtime.shutdown_background();
+    outcome
+}

@@ -1,0 +1,89 @@
+//! What a tool has at hand when it runs beside the index.
+
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::{Call, Control, Progress, Reply, Run};
+use crate::analysis::symbols::{self, SymbolPath};
+use crate::base::path::RelPath;
+use crate::base::refusal::{Code, Result};
+use crate::db::SymbolRef;
+use crate::workspace::{Asker, Snapshot, Workspace};
+
+/// Well under the 60 s after which some hosts give up on a call.
+const MAX_WAIT_FOR_INDEX: Duration = Duration::from_secs(30);
+
+pub struct Context<'a> {
+    pub workspace: &'a Arc<Workspace>,
+    /// See `Call`.
+    pub client: &'a str,
+    pub cwd: &'a Path,
+    pub control: &'a Control,
+    /// Whose view the call is answered from.
+    pub asker: Asker,
+}
+
+/// Runs a call that has reached its workspace. A panic costs this one call.
+pub fn serve(workspace: &Arc<Workspace>, call: &Call, control: &Control) -> Result<Reply> {
+    let Some(Run::Workspace(run)) = super::find(&call.tool).map(|tool| &tool.run) else {
+        return Err(Code::Failed.because(format!("run `parsimon stop`; the daemon has no tool `{}`", call.tool)));
+    };
+    let context = Context { workspace, client: &call.client, cwd: &call.cwd, control, asker: Asker::Agent };
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&context, &call.args))).unwrap_or_else(|_| {
+        Err(Code::Failed.because(format!("please report this: `{}` met an internal error", call.tool)))
+    })
+}
+
+impl Context<'_> {
+    /// See `Workspace::query`.
+    pub fn query<T>(&self, ask: impl Fn(&Snapshot) -> T) -> Result<T> {
+        self.workspace.query(self.asker, &|| self.control.is_cancelled(), ask)
+    }
+
+    /// See `Workspace::requery`.
+    pub fn requery<T>(&self, ask: impl Fn(&Snapshot) -> T) -> Result<T> {
+        self.workspace.requery(self.asker, &|| self.control.is_cancelled(), ask)
+    }
+
+    /// For questions about the whole workspace; not inside a query, and after the first one. The wait is bounded, and
+    /// when the index is still cold this returns a note that says so.
+    pub fn wait_for_index(&self) -> Option<String> {
+        let (started, last) = (Instant::now(), std::cell::Cell::new((0, 0)));
+        let is_warm = self.workspace.wait_for_index(true, &|done, total| {
+            last.set((done, total));
+            self.report_indexing(done, total);
+            started.elapsed() < MAX_WAIT_FOR_INDEX && !self.control.is_cancelled()
+        });
+        let (done, total) = last.get();
+        (!is_warm).then(|| format!("still indexing ({done} of {total} files): ask again, or run `parsimon index`"))
+    }
+
+    pub fn report_indexing(&self, done: usize, total: usize) {
+        self.control.report(Progress { done: done as u64, total: Some(total as u64), message: "indexing".into() });
+    }
+
+    /// A caller's path, checked against the scope.
+    pub fn path(&self, given: &str) -> Result<RelPath> {
+        self.workspace.scope().resolve(given, self.cwd)
+    }
+
+    /// The one symbol that a caller means, else `ambiguous` with the candidates or `no_match` with near names.
+    pub fn symbol(&self, snapshot: &Snapshot, given: &str) -> Result<SymbolRef> {
+        symbols::only(snapshot, given, self.symbols(snapshot, given)?)
+    }
+
+    /// Every symbol that `given` may mean, best first.
+    pub fn symbols(&self, snapshot: &Snapshot, given: &str) -> Result<Vec<SymbolRef>> {
+        let wanted = SymbolPath::parse(given);
+        let Some(path) = wanted.path else { return Ok(symbols::find(snapshot, &wanted)) };
+        let path = self.path(path)?;
+        let file = snapshot.file(&path).ok_or_else(|| {
+            Code::NoMatch.because(format!("find the file with `search` in mode files; {path} is missing or ignored"))
+        })?;
+        Ok(symbols::find_in(snapshot.facts(file), &path, &wanted)
+            .into_iter()
+            .map(|id| SymbolRef { file, id })
+            .collect())
+    }
+}

@@ -1,0 +1,255 @@
+//! From a target to the text that answers it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::target::{self, Target};
+use super::{Mode, other};
+use crate::analysis::outline::{self, Entry};
+use crate::analysis::symbols::{self, SymbolPath};
+use crate::base::path::RelPath;
+use crate::base::refusal::{Code, Result};
+use crate::syntax::SymbolId;
+use crate::text::tokens::Budget;
+use crate::text::{Span, Text, counted};
+use crate::tools::Context;
+use crate::tools::search::describe_unsaved;
+use crate::tools::usage::Usage;
+use crate::workspace::{Document, Snapshot, Unreadable};
+
+/// Up to here a file or a type is cheap enough to come whole.
+const SMALL_LINES: u32 = 250;
+
+const DIFF_TIMEOUT: Duration = Duration::from_millis(500);
+
+#[derive(Clone, Copy, Default, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Form {
+    #[default]
+    Full,
+    Outline,
+    Unchanged,
+    Diff,
+    Binary,
+    Folder,
+}
+
+#[derive(Default, Serialize)]
+pub struct Passage {
+    pub path: RelPath,
+    pub text: String,
+    /// Of the whole file, whatever part is shown.
+    pub digest: Option<String>,
+    pub form: Form,
+    /// The lines that it covers, and those of the file.
+    pub line: u32,
+    pub end_line: u32,
+    pub lines: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub symbol: Option<String>,
+    #[serde(flatten)]
+    pub usage: Option<Usage>,
+    /// The workspace's symbols that it uses, each as its address and signature.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub uses: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// What reading the file, or just the range that was asked for, would have taken.
+    #[serde(skip)]
+    pub held_bytes: usize,
+}
+
+pub struct Reader<'a> {
+    pub context: &'a Context<'a>,
+    pub snapshot: &'a Snapshot,
+    pub mode: Mode,
+    pub since: &'a [&'a str],
+    /// Each target's part of the budget.
+    pub share: Budget,
+}
+
+#[derive(Clone, Copy)]
+enum Part {
+    Whole,
+    Lines(u32, u32),
+    Symbol(SymbolId),
+}
+
+impl Reader<'_> {
+    pub fn read(&self, given: &str) -> Result<Vec<Passage>> {
+        let snapshot = self.snapshot;
+        let (path, part) = match Target::of(given, self.context, snapshot)? {
+            Target::Path(path) if snapshot.scope().absolute(&path).is_dir() => {
+                let text = other::list_folder(snapshot, &path);
+                return Ok(vec![Passage { path, text, form: Form::Folder, ..Passage::default() }]);
+            }
+            Target::Path(path) => (path, Part::Whole),
+            Target::Lines(path, first, last) => (path, Part::Lines(first, last)),
+            Target::SymbolIn(path) if snapshot.file(&path).is_none() => return self.read_ignored_symbol(&path, given),
+            Target::SymbolIn(_) | Target::Symbol => return self.read_symbol(given),
+        };
+        let document = match snapshot.document(&path) {
+            Err(Unreadable::Binary) => {
+                let text = other::describe_binary(&snapshot.scope().absolute(&path));
+                return Ok(vec![Passage { path, text, form: Form::Binary, ..Passage::default() }]);
+            }
+            document => document.map_err(|reason| unreadable(&path, &reason))?,
+        };
+        let lines = document.text.line_count();
+        if matches!(part, Part::Lines(first, _) if first > lines.max(1)) {
+            return Err(Code::BadArgument
+                .because(format!("pass a range within {path}:1-{lines}; it has {}", counted(lines as usize, "line"))));
+        }
+        Ok(vec![self.passage(&document, part)])
+    }
+
+    fn read_symbol(&self, given: &str) -> Result<Vec<Passage>> {
+        let snapshot = self.snapshot;
+        let mut found = self.context.symbols(snapshot, given)?;
+        if found.is_empty() && !target::files_named(snapshot, given).is_empty() {
+            return Err(target::missing(snapshot, &self.context.path(given)?));
+        }
+        // The overloads of one function are read together.
+        let identity = |it: &crate::db::SymbolRef| (it.file, snapshot.facts(it.file).qualified_name(it.id));
+        if found.is_empty() || found.iter().any(|other| identity(other) != identity(&found[0])) {
+            found = vec![symbols::only(snapshot, given, found)?];
+        }
+        found.sort_by_key(|found| found.id);
+        let path = snapshot.path(found[0].file);
+        let document = snapshot.document(path).map_err(|reason| unreadable(path, &reason))?;
+        Ok(found.into_iter().map(|found| self.passage(&document, Part::Symbol(found.id))).collect())
+    }
+
+    fn read_ignored_symbol(&self, path: &RelPath, given: &str) -> Result<Vec<Passage>> {
+        let document = self.snapshot.document(path).map_err(|reason| unreadable(path, &reason))?;
+        match symbols::find_in(&document.facts, path, &SymbolPath::parse(given)).as_slice() {
+            [] => Err(Code::NoMatch.because(format!("read {path} in mode outline; no symbol is called `{given}`"))),
+            found => Ok(found.iter().map(|&id| self.passage(&document, Part::Symbol(id))).collect()),
+        }
+    }
+
+    fn passage(&self, document: &Document, part: Part) -> Passage {
+        let Document { path, text, facts, .. } = document;
+        let span = span_of(document, part);
+        let (line, end_line) = symbols::lines_of(text, span);
+        let mut passage = Passage {
+            path: path.clone(),
+            digest: Some(self.context.workspace.seen().remember(path, text)),
+            line,
+            end_line,
+            lines: text.line_count(),
+            held_bytes: if matches!(part, Part::Lines(..)) { span.range().len() } else { text.len() },
+            notes: self.snapshot.unsaved(path).map(|unsaved| describe_unsaved(unsaved).into()).into_iter().collect(),
+            ..Passage::default()
+        };
+        if let Part::Symbol(id) = part {
+            passage.symbol = Some(symbols::name_in_file(facts, id));
+        }
+        let shown = text.slice(span);
+        if let Some((form, change)) = self.change(document, part, &passage) {
+            return Passage { form, text: change, ..passage };
+        }
+        let has_parts = match part {
+            Part::Whole => true,
+            Part::Lines(..) => false,
+            Part::Symbol(id) => {
+                !facts.symbol(id).kind.is_callable() && facts.symbols.iter().any(|it| it.parent == Some(id))
+            }
+        };
+        let is_large = || end_line - line >= SMALL_LINES || !self.share.fits(shown);
+        if self.mode == Mode::Outline || (self.mode == Mode::Auto && has_parts && is_large()) {
+            let mut entries = outline::outline(text, facts);
+            entries.retain(|entry| (line..=end_line).contains(&entry.line));
+            match no_outline_reason(document, &entries) {
+                None => return Passage { form: Form::Outline, text: self.render_outline(&entries), ..passage },
+                Some(reason) => passage.notes.push(format!("no outline: {reason}")),
+            }
+        }
+        Passage { text: shown.to_owned(), ..passage }
+    }
+
+    /// Gives up the lines of docs before any signature.
+    fn render_outline(&self, entries: &[Entry]) -> String {
+        let render = |with_docs: bool| {
+            let line = |Entry { line, depth, text, doc }: &Entry| {
+                let doc = doc.as_ref().filter(|_| with_docs).map(|doc| format!(" # {doc}")).unwrap_or_default();
+                format!("{line} {}{text}{doc}", " ".repeat((*depth).min(8)))
+            };
+            entries.iter().map(line).collect::<Vec<_>>().join("\n")
+        };
+        Some(render(true)).filter(|whole| self.share.fits(whole)).unwrap_or_else(|| render(false))
+    }
+
+    /// What to send in place of the text, to a caller who holds an earlier one. `None` when that is not known, or when
+    /// the difference would be no shorter.
+    fn change(&self, document: &Document, part: Part, passage: &Passage) -> Option<(Form, String)> {
+        if self.since.contains(&passage.digest.as_deref()?) {
+            return Some((Form::Unchanged, "unchanged".into()));
+        }
+        let old = self.since.iter().find_map(|digest| self.context.workspace.seen().recall(&document.path, digest))?;
+        let old = self.snapshot.document_of(&document.path, Arc::new(Text::new(old)));
+        let old_part = match (part, &passage.symbol) {
+            (Part::Symbol(_), Some(name)) => {
+                let address = format!("{}#{name}", old.path);
+                Part::Symbol(*symbols::find_in(&old.facts, &old.path, &SymbolPath::parse(&address)).first()?)
+            }
+            _ => part,
+        };
+        let old_span = span_of(&old, old_part);
+        let (before, after) = (old.text.slice(old_span), document.text.slice(span_of(document, part)));
+        if before == after {
+            return Some((Form::Unchanged, "unchanged".into()));
+        }
+        let diff = diff(before, old.text.line_of(old_span.start), after, passage.line);
+        (diff.len() < after.len()).then_some((Form::Diff, diff))
+    }
+}
+
+fn span_of(document: &Document, part: Part) -> Span {
+    let text = &document.text;
+    match part {
+        Part::Whole => (0..text.len()).into(),
+        Part::Lines(first, last) => {
+            Span { start: text.line_start(first), end: text.line_start(last.saturating_add(1)) }
+        }
+        Part::Symbol(id) => symbols::full_span(text, document.facts.symbol(id)),
+    }
+}
+
+fn no_outline_reason(document: &Document, entries: &[Entry]) -> Option<String> {
+    match (&document.facts.failure, document.language) {
+        (Some(reason), _) => Some(format!("not parsed, as {reason}")),
+        (_, None) => Some("its language is not parsed".into()),
+        _ if !entries.is_empty() && !document.facts.symbols.is_empty() => None,
+        _ if document.facts.errors.is_empty() => Some("no definitions".into()),
+        _ => Some("syntax errors, and no definition could be made out".into()),
+    }
+}
+
+/// A unified diff whose numbers are lines of the files, not of the parts compared.
+fn diff(before: &str, before_line: u32, after: &str, after_line: u32) -> String {
+    let diff = similar::TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(before, after);
+    let mut lines = Vec::new();
+    for hunk in diff.grouped_ops(1) {
+        let (Some(first), Some(last)) = (hunk.first(), hunk.last()) else { continue };
+        let (old, new) = (first.old_range().start..last.old_range().end, first.new_range().start..last.new_range().end);
+        let (old_start, new_start) = (old.start + before_line as usize, new.start + after_line as usize);
+        lines.push(format!("@@ -{old_start},{} +{new_start},{} @@", old.len(), new.len()));
+        let changes = hunk.iter().flat_map(|operation| diff.iter_changes(operation));
+        lines
+            .extend(changes.map(|change| format!("{}{}", change.tag(), change.value().trim_end_matches(['\r', '\n']))));
+    }
+    lines.join("\n")
+}
+
+fn unreadable(path: &RelPath, reason: &Unreadable) -> crate::base::refusal::Refusal {
+    match reason {
+        Unreadable::TooLarge => Code::TooLarge.because(format!("take a part of {path} with a shell command; {reason}")),
+        Unreadable::Io(error) if error.kind() == std::io::ErrorKind::NotFound => {
+            Code::NoMatch.because(format!("there is no {path}"))
+        }
+        _ => Code::Failed.because(format!("could not read {path}: {reason}")),
+    }
+}

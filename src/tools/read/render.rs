@@ -1,0 +1,109 @@
+//! Printing a reading. Source has no line numbers: they would cost a fifth more, and text can be copied into an edit.
+
+use super::Reading;
+use super::passage::{Form, Passage};
+use crate::text::counted;
+use crate::text::tokens::Budget;
+use crate::tools::Answer;
+
+/// For the line that says what was cut, beside the path in it.
+const CUT_NOTE_TOKENS: usize = 22;
+
+impl Answer for Reading {
+    fn render(&self, budget: Budget) -> String {
+        let refusals = self
+            .refused
+            .iter()
+            .map(|refused| format!("{}: {}", crate::text::prefix(&refused.target, 200), refused.refusal));
+        let refusals: Vec<String> = refusals.collect();
+        let whole: Vec<String> = self.results.iter().map(Passage::whole).collect();
+        let join = |parts: &[String]| [parts, &refusals].concat().join("\n\n");
+        if budget.fits(&join(&whole)) {
+            return join(&whole);
+        }
+        // Smallest first, so that what those leave over goes to the larger ones.
+        let mut order: Vec<usize> = (0..whole.len()).collect();
+        order.sort_by_key(|&i| whole[i].len());
+        let (mut parts, mut left) = (whole, budget.after(&refusals.join("\n\n")));
+        for (done, i) in order.into_iter().enumerate() {
+            let share = left.with_tokens((left.tokens / (parts.len() - done)).saturating_sub(1));
+            if !share.fits(&parts[i]) {
+                parts[i] = self.results[i].within(share);
+            }
+            left = left.after(&parts[i]).after("\n\n");
+        }
+        join(&parts)
+    }
+
+    fn held_bytes(&self) -> Option<usize> {
+        // Several symbols of one file stand for one read of it.
+        let mut files: Vec<_> = self.results.iter().map(|passage| (&passage.path, passage.held_bytes)).collect();
+        files.sort();
+        files.dedup();
+        Some(files.into_iter().map(|(_, bytes)| bytes).sum())
+    }
+}
+
+impl Passage {
+    fn heading(&self) -> String {
+        let Passage { path, line, end_line, lines, .. } = self;
+        let is_whole = self.symbol.is_none() && *line <= 1 && end_line >= lines;
+        let (place, mut remarks) = match (&self.symbol, self.form) {
+            (_, Form::Binary) => return format!("{path}  {}", self.text),
+            (_, Form::Folder) => return format!("{}/", if path.is_empty() { "." } else { path }),
+            (Some(symbol), _) => (format!("{path}:{line}-{end_line}"), vec![symbol.clone()]),
+            _ if is_whole => (path.to_string(), vec![counted(*lines as usize, "line")]),
+            _ => (format!("{path}:{line}-{end_line}"), vec![format!("of {}", counted(*lines as usize, "line"))]),
+        };
+        remarks.extend(match self.form {
+            Form::Outline => Some("outline".into()),
+            Form::Unchanged => Some("unchanged".into()),
+            Form::Diff => Some("changes".into()),
+            _ => None,
+        });
+        remarks.extend(self.usage.as_ref().map(ToString::to_string));
+        remarks.extend(self.notes.iter().cloned());
+        remarks.extend(self.digest.as_ref().map(|digest| format!("digest {digest}")));
+        format!("{place}  {}", remarks.join(", "))
+    }
+
+    fn body(&self) -> String {
+        let is_in_heading = matches!(self.form, Form::Binary | Form::Unchanged);
+        let text = if is_in_heading { "" } else { &self.text };
+        let text = text.replace("\r\n", "\n");
+        text.strip_suffix('\n').unwrap_or(&text).to_owned()
+    }
+
+    fn without_uses(&self) -> String {
+        let (heading, body) = (self.heading(), self.body());
+        if body.is_empty() { heading } else { format!("{heading}\n{body}") }
+    }
+
+    fn whole(&self) -> String {
+        let uses = self.uses.iter().map(|used| format!("\n  {used}")).collect::<String>();
+        [self.without_uses().as_str(), if uses.is_empty() { "" } else { "\nuses:" }, &uses].concat()
+    }
+
+    /// Cuts at the end of a line where there is one, and names the call that continues.
+    fn within(&self, budget: Budget) -> String {
+        if budget.fits(&self.without_uses()) {
+            return self.without_uses();
+        }
+        let (heading, body) = (self.heading(), self.body());
+        let room = budget.after(&heading).after(&self.path);
+        let fitting = room.with_tokens(room.tokens.saturating_sub(CUT_NOTE_TOKENS)).prefix(&body);
+        let (kept, whole_lines) =
+            fitting.rsplit_once('\n').map_or((fitting, 0), |(kept, _)| (kept, kept.split('\n').count()));
+        let rest = |first: u32| format!("{}:{first}-{}", self.path, self.end_line);
+        let next_entry = body.split('\n').nth(whole_lines).and_then(|entry| entry.split(' ').next()?.parse().ok());
+        let note = match (self.form, next_entry) {
+            (Form::Full, _) if whole_lines > 0 => format!("read {} for the rest", rest(self.line + whole_lines as u32)),
+            (Form::Full, _) => format!("line {} is longer: raise `budget`, or search in it", self.line),
+            (Form::Outline, Some(line)) if whole_lines > 0 => {
+                format!("read {} in mode outline for the rest", rest(line))
+            }
+            _ => "raise `budget` for the rest".into(),
+        };
+        format!("{heading}\n{kept}\n… cut; {note}")
+    }
+}

@@ -1,0 +1,78 @@
+//! What a target of `read` names.
+
+use crate::analysis::symbols::SymbolPath;
+use crate::base::path::RelPath;
+use crate::base::refusal::{Code, Result};
+use crate::db;
+use crate::tools::Context;
+use crate::workspace::Snapshot;
+
+const SUGGESTED_FILES: usize = 5;
+
+pub enum Target {
+    Path(RelPath),
+    /// The last line may lie beyond the end.
+    Lines(RelPath, u32, u32),
+    SymbolIn(RelPath),
+    Symbol,
+}
+
+impl Target {
+    /// What exists wins, so a file may have `:` or `#` in its name.
+    pub fn of(given: &str, context: &Context, snapshot: &Snapshot) -> Result<Target> {
+        if given.trim().is_empty() {
+            return Err(Code::BadArgument.because("pass a PATH, PATH:10-40 or symbol; a target is empty"));
+        }
+        let exists = |path: &RelPath| snapshot.file(path).is_some() || snapshot.scope().absolute(path).exists();
+        let existing = |given: &str| match context.path(given)? {
+            path if exists(&path) => Ok(path),
+            path => Err(missing(snapshot, &path)),
+        };
+        let is_path_like = given.contains(['/', '\\']) || given.starts_with('.');
+        match context.path(given) {
+            Ok(path) if exists(&path) => return Ok(Target::Path(path)),
+            // `Config.key` is a symbol, although a file of that name would be a secret.
+            Err(refusal) if is_path_like || snapshot.scope().root().join(given).symlink_metadata().is_ok() => {
+                return Err(refusal);
+            }
+            _ => {}
+        }
+        if let Some((path, range)) = given.rsplit_once(':').filter(|(path, _)| !path.ends_with(':')) {
+            let path = existing(path)?;
+            let (first, last) = parse_range(range).ok_or_else(|| {
+                Code::BadArgument.because(format!("write {path}:10-40, with lines from 1 and in order; got `{range}`"))
+            })?;
+            return Ok(Target::Lines(path, first, last));
+        }
+        match SymbolPath::parse(given).path {
+            Some(path) => Ok(Target::SymbolIn(existing(path)?)),
+            None if is_path_like => existing(given).map(Target::Path),
+            None => Ok(Target::Symbol),
+        }
+    }
+}
+
+/// `10`, `10-40`, or `10-` for the rest of the file.
+fn parse_range(range: &str) -> Option<(u32, u32)> {
+    let number =
+        |text: &str| Some(text.trim().trim_start_matches('L').parse::<u64>().ok()?.min(u32::MAX.into()) as u32);
+    let (first, last) = range.split_once('-').unwrap_or((range, range));
+    let (first, last) = (number(first)?, if last.is_empty() { u32::MAX } else { number(last)? });
+    (1 <= first && first <= last).then_some((first, last))
+}
+
+pub fn files_named<'a>(snapshot: &'a Snapshot, name: &str) -> Vec<&'a str> {
+    let paths = db::paths_within(snapshot.db(), snapshot.view(), "").into_iter();
+    paths
+        .filter(|path| path.file_name().eq_ignore_ascii_case(name))
+        .take(SUGGESTED_FILES)
+        .map(RelPath::as_str)
+        .collect()
+}
+
+pub fn missing(snapshot: &Snapshot, path: &RelPath) -> crate::base::refusal::Refusal {
+    Code::NoMatch.because(match files_named(snapshot, path.file_name()).as_slice() {
+        [] => format!("find it with `search` in mode files; there is no {path}"),
+        alike => format!("did you mean {}? There is no {path}", alike.join(", ")),
+    })
+}

@@ -1,0 +1,123 @@
+//! Searching the lines of every text file.
+
+use std::collections::HashSet;
+
+use super::{Hit, Hits, Search};
+use crate::analysis::symbols::{self, SymbolPath};
+use crate::analysis::text_search::{FileMatches, Pattern, Syntax};
+use crate::base::refusal::Result;
+use crate::db::{self, Content, File, SymbolRef};
+use crate::text::counted;
+use crate::workspace::{Document, Snapshot};
+
+/// When not everything fits, one file may take this many places before the next has its turn.
+const MIN_LINES_PER_FILE: usize = 5;
+
+impl Search<'_> {
+    pub(super) fn lines(&self, syntax: Syntax) -> Result<Hits> {
+        let pattern = Pattern::new(self.query, syntax)?;
+        let mut candidates = self.context.requery(|snapshot| {
+            let ignored = self.filter.named().filter(|path| snapshot.file(path).is_none());
+            match ignored.and_then(|path| snapshot.document(path).ok()) {
+                Some(document) => vec![(document.path, Content::in_memory(document.text, None))],
+                None => snapshot.text_candidates(&pattern.needle),
+            }
+        })?;
+        candidates.retain(|(path, _)| self.filter.keeps(path));
+        let control = self.context.control;
+        let scan = pattern.scan(candidates, &|| control.is_cancelled());
+        let mut hits = self.context.requery(|snapshot| self.collect(snapshot, &pattern, syntax, &scan.files))?;
+        if let Some(first) = scan.skipped.first() {
+            hits.notes.push(format!("{} not searched, such as {first}", counted(scan.skipped.len(), "file")));
+        }
+        Ok(hits)
+    }
+
+    fn collect(&self, snapshot: &Snapshot, pattern: &Pattern, syntax: Syntax, files: &[FileMatches]) -> Hits {
+        let mut hits =
+            Hits { total: files.iter().map(|file| file.lines).sum(), total_files: files.len(), ..Hits::default() };
+        let defined = if syntax == Syntax::Regex { Vec::new() } else { self.defined_in(snapshot, files) };
+        if syntax == Syntax::Word {
+            self.add_definitions(snapshot, &mut hits, &defined, &defined, self.limit);
+        } else {
+            // Whoever asks for text gets lines, though those of definitions first.
+            for &found in defined.iter().take(self.limit) {
+                let Ok(document) = snapshot.document(snapshot.path(found.file)) else { continue };
+                hits.describe(snapshot, &document);
+                hits.results.push(Hit::at(&document, document.facts.symbol(found.id).name_span, self.context_lines));
+            }
+        }
+        let mut listed: HashSet<_> = HashSet::new();
+        hits.results.retain(|hit| listed.insert((hit.path.clone(), hit.line)));
+
+        let quota = lines_per_file(files, self.limit);
+        let shown = &files[..files_to_fill(files, quota, self.limit)];
+        snapshot.prefetch(&shown.iter().filter_map(|file| snapshot.file(&file.path)).collect::<Vec<_>>());
+        let mut others: Vec<(bool, Hit)> = Vec::new();
+        for document in shown.iter().filter_map(|file| snapshot.document(&file.path).ok()) {
+            let (before, room) = (others.len(), self.limit.saturating_sub(hits.results.len()));
+            pattern.each_line(&document.text, |found| {
+                let has_room = others.len() < room && others.len() - before < quota;
+                if has_room && !listed.contains(&(document.path.clone(), document.text.line_of(found.start))) {
+                    others.push((names_a_definition(&document, found), Hit::at(&document, found, self.context_lines)));
+                }
+                has_room
+            });
+            if others.len() > before {
+                hits.describe(snapshot, &document);
+            }
+        }
+        if syntax == Syntax::Regex {
+            let defining: HashSet<_> =
+                others.iter().filter(|(defines, _)| *defines).map(|(_, hit)| hit.path.clone()).collect();
+            others.sort_by_key(|(_, hit)| !defining.contains(&hit.path));
+        }
+        hits.results.extend(others.into_iter().map(|(_, hit)| hit));
+        hits
+    }
+
+    /// The definitions whose name is the query.
+    fn defined_in(&self, snapshot: &Snapshot, matched: &[FileMatches]) -> Vec<SymbolRef> {
+        if self.query.contains(|c: char| c.is_whitespace() || "().:".contains(c)) {
+            return Vec::new();
+        }
+        let mut files: Vec<File> = matched.iter().filter_map(|file| snapshot.file(&file.path)).collect();
+        // A cold index would only scan the text again, to find these same files.
+        if snapshot.is_warm() {
+            let defining: HashSet<&File> =
+                db::files_defining(snapshot.db(), snapshot.view(), self.query.into()).iter().collect();
+            files.retain(|file| defining.contains(file));
+        }
+        snapshot.prefetch(&files);
+        let wanted = SymbolPath { path: None, qualifiers: Vec::new(), name: self.query, nth: None };
+        symbols::find_among(snapshot, &files, &wanted)
+    }
+}
+
+fn names_a_definition(document: &Document, found: crate::text::Span) -> bool {
+    let name = document.facts.enclosing(found.end.saturating_sub(1)).map(|id| document.facts.symbol(id).name_span);
+    name.is_some_and(|name| name.start < found.end && found.start < name.end)
+}
+
+/// The least quota with which the files together reach `limit`.
+fn lines_per_file(files: &[FileMatches], limit: usize) -> usize {
+    let most = files.iter().map(|file| file.lines).max().unwrap_or(0).min(limit);
+    let (mut low, mut high) = (MIN_LINES_PER_FILE, most.max(MIN_LINES_PER_FILE));
+    while low < high {
+        let middle = low.midpoint(high);
+        if files.iter().map(|file| file.lines.min(middle)).sum::<usize>() >= limit {
+            high = middle
+        } else {
+            low = middle + 1
+        }
+    }
+    low
+}
+
+fn files_to_fill(files: &[FileMatches], quota: usize, limit: usize) -> usize {
+    let mut totals = files.iter().scan(0, |total, file| {
+        *total += file.lines.min(quota);
+        Some(*total)
+    });
+    totals.position(|total| total >= limit).map_or(files.len(), |last| last + 1)
+}

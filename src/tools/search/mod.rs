@@ -1,0 +1,145 @@
+//! `search`: its arguments, and which kind of search a query gets.
+
+mod definitions;
+mod files;
+mod filter;
+mod hits;
+mod lines;
+
+use serde::Deserialize;
+
+pub use filter::Filter;
+pub use hits::{Hit, Hits, describe_unsaved, excerpt};
+
+use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
+use crate::analysis::name_match::Fit;
+use crate::analysis::symbols::SymbolPath;
+use crate::analysis::text_search::Syntax;
+use crate::base::refusal::{Code, Result};
+
+const DEFAULT_LIMIT: usize = 25;
+const MAX_CONTEXT_LINES: u32 = 50;
+
+pub const TOOL: Tool = Tool {
+    name: "search",
+    description: "Find code; replaces grep, rg, find and glob. Definitions come first, a sole one with its body. \
+                  path is a folder, file or glob.",
+    params: &[
+        Param::new("query", Shape::Text, "A name, text, regex or file name")
+            .required()
+            .positional()
+            .aka(&["pattern", "q"]),
+        Param::new("mode", Shape::Choice(&["auto", "text", "regex", "symbol", "files"]), "How to read the query"),
+        Param::new("path", Shape::Text, "Only in this folder, file or glob").aka(&["file", "file_path", "glob"]),
+        Param::new("lang", Shape::Text, "Only in this language, or files with this extension").aka(&["language"]),
+        Param::new("context", Shape::Number, "Lines to show around each hit").aka(&["context_lines"]),
+        Param::new("limit", Shape::Number, "The most hits to show (default 25)").aka(&["max_results"]),
+    ],
+    default_budget: 3000,
+    read_only: true,
+    listing: Listing::Always,
+    run: Run::Workspace(run),
+};
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Mode {
+    #[default]
+    Auto,
+    Text,
+    Regex,
+    Symbol,
+    Files,
+}
+
+#[derive(Deserialize)]
+struct SearchArgs {
+    query: String,
+    #[serde(default)]
+    mode: Mode,
+    path: Option<String>,
+    lang: Option<String>,
+    #[serde(default)]
+    context: u32,
+    limit: Option<usize>,
+}
+
+/// One search, whatever its mode.
+pub struct Search<'a> {
+    pub context: &'a Context<'a>,
+    pub query: &'a str,
+    pub filter: Filter,
+    pub limit: usize,
+    pub context_lines: u32,
+}
+
+fn run(context: &Context, args: &Args) -> Result<Reply> {
+    let given: SearchArgs = args.typed()?;
+    if given.query.is_empty() {
+        return Err(Code::BadArgument.because("pass a `query` that is not empty; in mode files, `*` lists every file"));
+    }
+    if given.limit == Some(0) {
+        return Err(Code::BadArgument.because("pass a `limit` of 1 or more"));
+    }
+    // Once for the whole call: its steps then use `requery`.
+    context.workspace.refresh()?;
+    let search = Search {
+        context,
+        query: &given.query,
+        filter: Filter::new(context, given.path.as_deref(), given.lang.as_deref())?,
+        limit: given.limit.unwrap_or(DEFAULT_LIMIT),
+        context_lines: given.context.min(MAX_CONTEXT_LINES),
+    };
+    let mut hits = match given.mode {
+        Mode::Auto => search.auto()?,
+        Mode::Text => search.lines(Syntax::Literal)?,
+        Mode::Regex => search.lines(Syntax::Regex)?,
+        Mode::Symbol => search.definitions(Fit::Prefix)?.or_else(|| search.near_definitions())?,
+        Mode::Files => search.files(true)?,
+    };
+    if hits.total == 0 {
+        hits.notes.insert(0, search.explain_nothing(given.mode));
+    }
+    Ok(Reply::of(&hits, args))
+}
+
+impl Search<'_> {
+    /// Tries the readings of the query from the most literal on, and names any but the first.
+    fn auto(&self) -> Result<Hits> {
+        let query = self.query;
+        let symbol = SymbolPath::parse(query);
+        let is_name = |part: &str| !part.is_empty() && part.chars().all(|c| c.is_alphanumeric() || "_$#".contains(c));
+        let is_symbol = is_name(symbol.name) && symbol.qualifiers.iter().all(|part| is_name(part));
+        let is_path = !query.contains(char::is_whitespace) && query.contains(['/', '.', '*']);
+        let has_operators = query.contains(['|', '\\', '[', '*', '+', '?', '^', '$', '{']);
+        let when =
+            |applies: bool, search: &dyn Fn() -> Result<Hits>| if applies { search() } else { Ok(Hits::default()) };
+
+        when(is_symbol && symbol.name == query, &|| self.lines(Syntax::Word))?
+            .or_else(|| when(is_symbol && symbol.name != query, &|| self.definitions(Fit::Exact)))?
+            .or_else(|| when(is_path, &|| self.files(false)))?
+            .or_else(|| self.lines(Syntax::Literal))?
+            .or_else(|| match when(has_operators, &|| self.lines(Syntax::Regex)) {
+                Err(refusal) if refusal.code == Code::BadArgument => Ok(Hits::default()),
+                found => Ok(found?.noting("read as a regex")),
+            })?
+            .or_else(|| Ok(self.lines(Syntax::AnyCase)?.noting("found only when ignoring case")))?
+            .or_else(|| when(is_symbol && !is_path, &|| self.files(true)))?
+            .or_else(|| when(is_symbol, &|| self.near_definitions()))
+    }
+
+    fn explain_nothing(&self, mode: Mode) -> String {
+        if let Some(reason) = self.context.workspace.uncrawled_reason() {
+            return format!("nothing was searched: {reason}");
+        }
+        let next_step = match mode {
+            _ if self.filter.narrows() => "try without `path` and `lang`",
+            Mode::Auto => "try a shorter part of it; ignored files are searched only when `path` names one",
+            Mode::Text => "mode auto also tries other cases and near names",
+            Mode::Regex => "`(?i)` ignores case",
+            Mode::Symbol => "mode text also finds uses, and files that are not parsed",
+            Mode::Files => "try a part of the name, or a glob such as `**/*.py`",
+        };
+        format!("no match for `{}`: {next_step}", crate::text::prefix(self.query, 80))
+    }
+}
