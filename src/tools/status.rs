@@ -58,7 +58,7 @@ impl Answer for Report {
             let unsaved = if status.unsaved.is_empty() { "nothing".into() } else { status.unsaved.join(", ") };
             page.push(&format!("{}; unsaved: {unsaved}", counted(status.editors, "editor")));
         }
-        let shown = status.problems.iter().take_while(|problem| page.push(problem)).count();
+        let shown = status.problems.iter().take(10).take_while(|problem| page.push(problem)).count();
         if shown < status.problems.len() {
             page.note(&format!("… {} more: --json lists them", status.problems.len() - shown));
         }
