@@ -2,6 +2,7 @@
 //!
 //! Invariant: nothing here imports another folder of this crate.
 
+pub mod deny;
 pub mod frame;
 pub mod home;
 pub mod path;

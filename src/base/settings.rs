@@ -9,11 +9,12 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Table;
 
+use super::deny::Deny;
 use super::home;
 use super::refusal::{Code, Result};
 
 pub const PROJECT_FILE: &str = "parsimon.toml";
-const PROJECT_KEYS: &[&str] = &["exclude"];
+const PROJECT_KEYS: &[&str] = &["deny", "exclude"];
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, Deserialize, PartialEq)]
@@ -23,6 +24,8 @@ pub struct Settings {
     pub exclude: Vec<String>,
     /// Globs for files that may be shown although their names say that they hold secrets.
     pub allow_secrets: Vec<String>,
+    /// Commands and paths to refuse. The project's add to the user's.
+    pub deny: Deny,
     /// Whether MCP results end with the time.
     pub clock: bool,
     /// How long a daemon without clients stays.
@@ -38,6 +41,7 @@ impl Default for Settings {
         Settings {
             exclude: Vec::new(),
             allow_secrets: Vec::new(),
+            deny: Deny::default(),
             clock: true,
             idle_seconds: 600,
             watch: true,
@@ -59,6 +63,7 @@ impl Settings {
         let project: Settings = typed(table, &path)?;
         let mut settings = Settings::of_user()?;
         settings.exclude.extend(project.exclude);
+        settings.deny.extend(project.deny);
         Ok(settings)
     }
 

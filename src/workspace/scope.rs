@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use globset::{Glob, GlobSet, GlobSetBuilder};
 use ignore::gitignore::{Gitignore, GitignoreBuilder};
 
+use crate::base::deny::DeniedPaths;
 use crate::base::home;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, OrFail, Result};
@@ -14,6 +15,7 @@ pub struct Scope {
     root: PathBuf,
     settings: Settings,
     allowed_secrets: GlobSet,
+    denied: DeniedPaths,
     excluded: Gitignore,
     /// parsimon's own folders, in case they lie inside the root.
     own_folders: Vec<PathBuf>,
@@ -36,6 +38,7 @@ impl Scope {
         Ok(Scope {
             root: root.to_owned(),
             allowed_secrets: allowed.build().or_fail("use the setting `allow_secrets`")?,
+            denied: settings.deny.paths_under(root)?,
             excluded: excluded.build().or_fail("use the setting `exclude`")?,
             own_folders: [home::cache_dir(), home::state_dir()].iter().map(|folder| real_path(folder)).collect(),
             settings,
@@ -54,11 +57,11 @@ impl Scope {
         self.root.join(path.as_str())
     }
 
-    /// Whether the file's name says that it holds secrets, and the user's settings do not allow it.
+    /// Whether the user denied the file, or its name says that it holds secrets and their settings do not allow it.
     pub fn is_secret(&self, path: &RelPath) -> bool {
-        names_a_secret(path)
-            && !self.allowed_secrets.is_match(path.as_str())
-            && !self.allowed_secrets.is_match(path.file_name())
+        let is_allowed =
+            || self.allowed_secrets.is_match(path.as_str()) || self.allowed_secrets.is_match(path.file_name());
+        self.denied.contains(path) || (names_a_secret(path) && !is_allowed())
     }
 
     pub(super) fn is_excluded(&self, path: &Path, is_dir: bool) -> bool {
@@ -85,6 +88,9 @@ impl Scope {
             let root = self.root.display();
             Code::OutOfScope.because(format!("name a path inside {root}, or pass `root`; {given} leads outside it"))
         })?;
+        if self.denied.contains(&path) {
+            return Err(Code::OutOfScope.because(format!("leave {path} alone; the user denied it under `deny.paths`")));
+        }
         if self.is_secret(&path) {
             return Err(Code::OutOfScope.because(format!(
                 "ask the user to list it under `allow_secrets` in their config.toml; by its name, {path} holds secrets"
