@@ -8,6 +8,7 @@ mod cli;
 mod daemon;
 mod db;
 mod digest;
+mod hosts;
 mod mcp;
 mod store;
 mod syntax;

@@ -4,9 +4,13 @@
 
 mod call;
 mod compress;
+mod hook;
+mod install;
+mod manual;
 mod mcp;
 mod output;
 mod progress;
+mod savings;
 mod workspace;
 
 use std::process::ExitCode;
@@ -34,6 +38,14 @@ const SUBCOMMANDS: &[&Subcommand] = &[
     &workspace::LANGUAGES,
     &workspace::DAEMON,
     &workspace::WORKER,
+    &savings::SAVINGS,
+    &savings::SETTLE,
+    &install::INSTALL,
+    &install::UNINSTALL,
+    &install::DOCTOR,
+    &hook::HOOK,
+    &manual::COMPLETIONS,
+    &manual::MAN,
     &compress::COMPRESS,
 ];
 

@@ -13,7 +13,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler};
 use super::{Options, listing};
 use crate::base::refusal::{OrFail, Result};
 use crate::base::settings::Settings;
-use crate::tools::{Control, Progress, Session, Surface};
+use crate::tools::{Control, Progress, Session, Surface, savings};
 
 #[derive(Clone)]
 pub struct Server {
@@ -57,6 +57,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> std::result::Result<ListToolsResult, ErrorData> {
+        let listed = serde_json::to_string(&*self.tools).unwrap_or_default() + listing::INSTRUCTIONS;
+        savings::record_overhead("tool list", "mcp", &self.session.roots[0], &listed);
         Ok(ListToolsResult::with_all_items(self.tools.to_vec()))
     }
 

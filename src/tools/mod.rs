@@ -6,6 +6,7 @@ mod args;
 mod context;
 mod read;
 mod reply;
+pub mod savings;
 mod search;
 mod session;
 mod spec;
@@ -25,6 +26,7 @@ pub const TOOLS: &[&Tool] = &[
     &read::TOOL,
     &status::STATUS,
     &status::INDEX,
+    &savings::TOOL,
 ];
 
 /// Finds a tool by its name, or by the `agent_` form that agents guess.

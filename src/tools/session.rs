@@ -93,7 +93,9 @@ pub struct Session {
 
 impl Session {
     pub fn call(&self, name: &str, given: Value, json: bool, control: &Control) -> Reply {
-        self.try_call(name, given, json, control).unwrap_or_else(|refusal| Reply::refusing(&refusal, json))
+        super::savings::recorded(self, name, given, |given| {
+            self.try_call(name, given, json, control).unwrap_or_else(|refusal| Reply::refusing(&refusal, json))
+        })
     }
 
     fn try_call(&self, name: &str, given: Value, json: bool, control: &Control) -> Result<Reply> {

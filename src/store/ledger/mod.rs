@@ -15,9 +15,12 @@ pub use database::{Ledger, Row};
 pub use spool::SETTLE_COMMAND;
 
 use super::secrets;
+use super::tracking::Tracking;
 use crate::base::home;
-use crate::base::settings::Settings;
 use crate::text;
+
+/// Set for a server whose calls no agent makes, such as the one that `doctor` starts.
+pub const UNRECORDED_VARIABLE: &str = "PARSIMON_UNRECORDED";
 
 const MAX_DETAIL_BYTES: usize = 160;
 /// Of a longer answer only this much is kept for counting, and the rest is taken to be as dense.
@@ -122,13 +125,12 @@ pub struct Record<'a> {
 
 /// Settings that cannot be read may be the ones that turn tracking off.
 pub fn is_recording() -> bool {
-    let tracking = Settings::of_user().and_then(|settings| settings.section::<toml::Table>("tracking"));
-    tracking.is_ok_and(|tracking| tracking.get("enabled").is_none_or(|enabled| enabled.as_bool() == Some(true)))
+    Tracking::of_user().is_ok_and(|tracking| tracking.enabled)
 }
 
 /// Notes an entry, unless tracking is off. A ledger that cannot be written is no reason to fail a call.
 pub fn record(entry: &Entry) {
-    if !is_recording() {
+    if !is_recording() || std::env::var_os(UNRECORDED_VARIABLE).is_some() {
         return;
     }
     // Masking comes before cutting, since half a credential is no longer recognised.
