@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::model::{ExprId, Model};
 use crate::text::Span;
 
 /// An index into `Facts::symbols`.
@@ -13,6 +14,11 @@ pub struct Facts {
     /// Locals and parameters are not among them.
     pub symbols: Vec<Symbol>,
     pub imports: Vec<Import>,
+    pub model: Model,
+    /// Where each definition of the model stands.
+    pub places: Vec<Place>,
+    /// Sorted by position.
+    pub uses: Vec<Use>,
     pub errors: Vec<SyntaxError>,
     /// Why the file could not be parsed at all, such as a limit of size or time.
     pub failure: Option<String>,
@@ -75,6 +81,34 @@ pub struct Import {
     pub module: String,
     /// The whole statement, which several imports may share.
     pub statement: Span,
+    /// What it takes from there, or the module itself.
+    pub targets: Vec<ExprId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Place {
+    pub name: Span,
+    /// Where a local can be seen; the extent of anything else.
+    pub reach: Span,
+    pub symbol: Option<SymbolId>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Use {
+    pub span: Span,
+    pub expr: ExprId,
+    pub role: Role,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Role {
+    Call,
+    Import,
+    Type,
+    Read,
+    Write,
+    Inherit,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

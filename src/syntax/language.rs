@@ -1,8 +1,12 @@
 //! The registry: one row per language.
 
+use std::sync::OnceLock;
+
 use serde::{Deserialize, Serialize};
 use tree_sitter_language::LanguageFn;
 
+use super::query::Query;
+use super::rules::{Exposure, Locals, Modules, Namespaces, Protocols, Rules};
 use crate::base::path::RelPath;
 
 struct Row {
@@ -11,31 +15,143 @@ struct Row {
     /// What editors and `lang` arguments call it, beside its name and extensions.
     aliases: &'static [&'static str],
     grammar: LanguageFn,
+    /// Together they are one query.
+    queries: &'static [&'static str],
+    rules: Rules,
 }
 
+macro_rules! queries {
+    ($path:literal) => {
+        include_str!(concat!("../../queries/", $path))
+    };
+}
+
+const ECMASCRIPT: Rules = Rules {
+    modules: Some(Modules::Node),
+    namespaces: Namespaces::TypesApart,
+    locals: Locals::WholeScope,
+    exposure: Exposure::Exported,
+    dynamic: true,
+    future_type: "Promise",
+    protocols: Protocols { call: "()", index: "[]", ..Protocols::NONE },
+    prelude: queries!("typescript/prelude.d.ts"),
+    ..Rules::OUTLINED
+};
+
 const ROWS: &[Row] = &[
-    Row { name: "c", extensions: &["c", "h"], aliases: &[], grammar: tree_sitter_c::LANGUAGE },
-    Row { name: "go", extensions: &["go"], aliases: &["golang"], grammar: tree_sitter_go::LANGUAGE },
-    Row { name: "java", extensions: &["java"], aliases: &[], grammar: tree_sitter_java::LANGUAGE },
+    Row {
+        name: "c",
+        extensions: &["c", "h"],
+        aliases: &[],
+        grammar: tree_sitter_c::LANGUAGE,
+        queries: &[queries!("c/facts.scm")],
+        rules: Rules { modules: Some(Modules::Include), ..Rules::OUTLINED },
+    },
+    Row {
+        name: "go",
+        extensions: &["go"],
+        aliases: &["golang"],
+        grammar: tree_sitter_go::LANGUAGE,
+        queries: &[queries!("go/facts.scm")],
+        rules: Rules {
+            modules: Some(Modules::Go),
+            locals: Locals::AfterValue,
+            exposure: Exposure::Capitalised,
+            structural: true,
+            prelude: queries!("go/prelude.go"),
+            ..Rules::OUTLINED
+        },
+    },
+    Row {
+        name: "java",
+        extensions: &["java"],
+        aliases: &[],
+        grammar: tree_sitter_java::LANGUAGE,
+        queries: &[queries!("java/facts.scm")],
+        rules: Rules {
+            modules: Some(Modules::Java),
+            namespaces: Namespaces::MethodsApart,
+            exposure: Exposure::Restricted,
+            implicit_members: true,
+            overloads: true,
+            protocols: Protocols { element: "iterator", ..Protocols::NONE },
+            prelude: queries!("java/prelude.java"),
+            ..Rules::OUTLINED
+        },
+    },
     Row {
         name: "javascript",
         extensions: &["js", "jsx", "mjs", "cjs"],
         aliases: &["javascriptreact"],
         grammar: tree_sitter_javascript::LANGUAGE,
+        queries: &[queries!("javascript/facts.scm"), queries!("javascript/common.scm"), queries!("javascript/jsx.scm")],
+        rules: ECMASCRIPT,
     },
-    Row { name: "python", extensions: &["py", "pyi"], aliases: &[], grammar: tree_sitter_python::LANGUAGE },
-    Row { name: "rust", extensions: &["rs"], aliases: &[], grammar: tree_sitter_rust::LANGUAGE },
+    Row {
+        name: "python",
+        extensions: &["py", "pyi"],
+        aliases: &[],
+        grammar: tree_sitter_python::LANGUAGE,
+        queries: &[queries!("python/facts.scm")],
+        rules: Rules {
+            modules: Some(Modules::Python),
+            locals: Locals::WholeScope,
+            exposure: Exposure::NoUnderscore,
+            first_parameter_receives: true,
+            dynamic: true,
+            list_type: "list",
+            map_type: "dict",
+            future_type: "Awaitable",
+            protocols: Protocols {
+                call: "__call__",
+                index: "__getitem__",
+                element: "__iter__",
+                enter: "__enter__",
+                get: "__get__",
+                ..Protocols::NONE
+            },
+            prelude: queries!("python/prelude.pyi"),
+            ..Rules::OUTLINED
+        },
+    },
+    Row {
+        name: "rust",
+        extensions: &["rs"],
+        aliases: &[],
+        grammar: tree_sitter_rust::LANGUAGE,
+        queries: &[queries!("rust/facts.scm")],
+        rules: Rules {
+            modules: Some(Modules::Cargo),
+            namespaces: Namespaces::FieldsApart,
+            locals: Locals::Shadowing,
+            exposure: Exposure::Private,
+            list_type: "Vec",
+            protocols: Protocols {
+                index: "Output",
+                element: "Item",
+                awaited: "Output",
+                target: "Target",
+                ..Protocols::NONE
+            },
+            prelude: queries!("rust/prelude.rs"),
+            ..Rules::OUTLINED
+        },
+    },
     Row {
         name: "tsx",
         extensions: &["tsx"],
         aliases: &["typescriptreact"],
         grammar: tree_sitter_typescript::LANGUAGE_TSX,
+        queries: &[queries!("typescript/facts.scm"), queries!("javascript/common.scm"), queries!("javascript/jsx.scm")],
+        rules: ECMASCRIPT,
     },
     Row {
         name: "typescript",
         extensions: &["ts", "mts", "cts"],
         aliases: &[],
         grammar: tree_sitter_typescript::LANGUAGE_TYPESCRIPT,
+        queries: &[queries!("typescript/facts.scm"), queries!("javascript/common.scm")],
+        rules: ECMASCRIPT,
     },
 ];
 
@@ -75,5 +191,29 @@ impl Language {
 
     pub fn grammar(self) -> tree_sitter::Language {
         self.row().grammar.into()
+    }
+
+    pub fn rules(self) -> &'static Rules {
+        &self.row().rules
+    }
+
+    /// `resolved` when names are followed across files, else `outlined`.
+    pub fn tier(self) -> &'static str {
+        if self.rules().modules.is_some() { "resolved" } else { "outlined" }
+    }
+
+    /// Compiles the query now, so that the first file need not wait for it.
+    pub fn warm_up(self) {
+        let _ = self.query();
+    }
+
+    pub(super) fn query(self) -> &'static Result<Query, String> {
+        static QUERIES: [OnceLock<Result<Query, String>>; ROWS.len()] = [const { OnceLock::new() }; ROWS.len()];
+        QUERIES[usize::from(self.0)].get_or_init(|| Query::new(&self.grammar(), self.row().queries))
+    }
+
+    #[cfg(test)]
+    pub(super) fn query_source(self) -> String {
+        self.row().queries.concat()
     }
 }

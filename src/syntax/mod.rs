@@ -2,10 +2,17 @@
 //!
 //! Invariant: every result depends on a text and its language alone.
 
+mod extract;
 mod facts;
 mod language;
+pub mod model;
 mod parse;
+mod query;
+pub mod rules;
+#[cfg(test)]
+mod tests;
 
-pub use facts::{Facts, Import, Kind, Symbol, SymbolId, SyntaxError, Visibility};
+pub use extract::extract;
+pub use facts::{Facts, Import, Kind, Place, Role, Symbol, SymbolId, SyntaxError, Use, Visibility};
 pub use language::Language;
-pub use parse::{FACTS_VERSION, Parsed, extract, parse};
+pub use parse::{FACTS_VERSION, Parsed, parse};

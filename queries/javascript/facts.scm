@@ -1,0 +1,31 @@
+; `common.scm` and `jsx.scm` hold the rest.
+
+[
+  (function_declaration name: (_) @name body: (_) @body)
+  (generator_function_declaration name: (_) @name body: (_) @body)
+] @definition.function
+([
+  (function_expression name: (_)? @name body: (_) @body)
+  (generator_function name: (_)? @name body: (_) @body)
+] @definition.function (#set! scope own))
+(arrow_function body: (_) @body) @definition.function
+((method_definition name: (_) @name body: (_) @body) @definition.constructor (#eq? @name "constructor"))
+(method_definition name: (_) @name body: (_) @body) @definition.function
+
+(class_declaration name: (_) @name body: (_) @body) @definition.class
+((class name: (_)? @name body: (_) @body) @definition.class (#set! scope own))
+(class_heritage (_) @supertype)
+(field_definition property: (_) @name value: (_)? @value) @definition.field
+(assignment_expression left: (member_expression object: (this)) @name right: (_) @value) @definition.variable
+((assignment_expression
+  left: (member_expression object: (member_expression object: (_) @owner property: (_) @_prototype) property: (_) @name)
+  right: (function_expression body: (_) @body) @value) @definition.field
+  (#eq? @_prototype "prototype") (#set! scope file))
+
+(formal_parameters [(assignment_pattern) @is.optional (rest_pattern) @is.variadic])
+(formal_parameters (_) @name @definition.parameter)
+((variable_declaration (variable_declarator name: (_) @name value: (_)? @value) @definition.variable)
+  (#set! scope function))
+(variable_declarator name: (_) @name value: (_)? @value) @definition.variable
+
+(new_expression constructor: (_) @type arguments: (arguments (_)* @item)?) @expr.new

@@ -1,0 +1,30 @@
+//! Builds facts from a query's matches and the text. It knows the capture vocabulary, and no language.
+//!
+//! `marks` indexes the matches by span, `bindings` lays out scopes and definitions, `symbols` makes the outline,
+//! and `lower` writes the model and the uses.
+
+mod bindings;
+mod context;
+mod errors;
+mod imports;
+mod lower;
+mod marks;
+mod scopes;
+mod symbols;
+mod uses;
+
+use super::{Facts, Language, Parsed};
+
+/// Bounds the nesting that is followed, of scopes, patterns and expressions alike.
+const MAX_DEPTH: u32 = 100;
+
+pub fn extract(language: Language, text: &str, parsed: &Parsed) -> Facts {
+    let query = match language.query() {
+        Ok(query) => query,
+        Err(problem) => return Facts::failed(format!("queries/{}/facts.scm, {problem}", language.name())),
+    };
+    let marks = marks::Marks::new(query, &parsed.matches, text);
+    let mut bindings = bindings::Bindings::new(&marks, language.rules());
+    let symbols = symbols::outline(&mut bindings);
+    Facts { symbols, errors: errors::collect(&parsed.tree, text), ..lower::lower(&bindings) }
+}

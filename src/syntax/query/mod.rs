@@ -1,0 +1,14 @@
+//! Runs a language's `facts.scm` over a tree.
+//!
+//! The files are ordinary tree-sitter queries, and a test compiles them as such. They are matched here because
+//! `tree_sitter::Query::new` analyses each pattern against the parse table, which for queries of this size takes
+//! longer than a whole first answer may.
+
+mod matcher;
+mod matches;
+mod pattern;
+mod vocabulary;
+
+pub use matches::{Capture, Match, Matches};
+pub use pattern::{Query, Settings, Site};
+pub use vocabulary::{Op, Part, Tag};

@@ -1,0 +1,210 @@
+//! The capture names of `facts.scm`. `docs/languages.md` explains each.
+
+use crate::syntax::Kind;
+use crate::syntax::model::{Flags, Sort};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tag {
+    Definition(Sort),
+    Expr(Op),
+    /// Describes the other captures of its match.
+    Part(Part),
+    Is(Flags),
+    Scope,
+    Import,
+    Package,
+    Entry,
+    Assignment,
+    Return,
+    Bound,
+    Narrow,
+    Qualified,
+    Supertype,
+    Wrapper,
+    Comment,
+    Attribute,
+    Outer,
+    Ignore,
+    Inject,
+    Skip,
+    /// `@_name`, for predicates.
+    Unused,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Op {
+    Name,
+    TypeName,
+    MacroName,
+    TagName,
+    Member,
+    Path,
+    Module,
+    This,
+    Super,
+    Call,
+    New,
+    Apply,
+    Index,
+    Await,
+    Try,
+    Same,
+    Cast,
+    Either,
+    Tuple,
+    Values,
+    List,
+    Map,
+    Record,
+    Literal,
+    Nothing,
+    FunctionName,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Part {
+    Name,
+    Type,
+    Value,
+    Elements,
+    Keys,
+    Entered,
+    Body,
+    Doc,
+    Owner,
+    Of,
+    Item,
+    Key,
+    Target,
+    Module,
+    Path,
+    Alias,
+    Wildcard,
+}
+
+impl Tag {
+    pub fn named(name: &str) -> Option<Tag> {
+        Some(match name.split_once('.') {
+            Some(("definition", sort)) => Tag::Definition(sort_named(sort)?),
+            Some(("expr", op)) => Tag::Expr(op_named(op)?),
+            Some(("is", flag)) => Tag::Is(flag_named(flag)?),
+            _ => match name {
+                "scope" => Tag::Scope,
+                "import" => Tag::Import,
+                "package" => Tag::Package,
+                "entry" => Tag::Entry,
+                "assignment" => Tag::Assignment,
+                "return" => Tag::Return,
+                "bound" => Tag::Bound,
+                "narrow" => Tag::Narrow,
+                "qualified" => Tag::Qualified,
+                "supertype" => Tag::Supertype,
+                "wrapper" => Tag::Wrapper,
+                "comment" => Tag::Comment,
+                "attribute" => Tag::Attribute,
+                "outer" => Tag::Outer,
+                "ignore" => Tag::Ignore,
+                "inject" => Tag::Inject,
+                "skip" => Tag::Skip,
+                _ if name.starts_with('_') => Tag::Unused,
+                _ => Tag::Part(part_named(name)?),
+            },
+        })
+    }
+}
+
+fn sort_named(name: &str) -> Option<Sort> {
+    Some(Sort::Item(match name {
+        "parameter" => return Some(Sort::Parameter),
+        "type_parameter" => return Some(Sort::TypeParameter),
+        "module" => Kind::Module,
+        "class" => Kind::Class,
+        "struct" => Kind::Struct,
+        "enum" => Kind::Enum,
+        "interface" => Kind::Interface,
+        "impl" => Kind::Impl,
+        "type" => Kind::TypeAlias,
+        "function" => Kind::Function,
+        "constructor" => Kind::Constructor,
+        "macro" => Kind::Macro,
+        "field" => Kind::Field,
+        "variant" => Kind::Variant,
+        "constant" => Kind::Constant,
+        "variable" => Kind::Variable,
+        _ => return None,
+    }))
+}
+
+fn op_named(name: &str) -> Option<Op> {
+    Some(match name {
+        "name" => Op::Name,
+        "type" => Op::TypeName,
+        "macro" => Op::MacroName,
+        "tag" => Op::TagName,
+        "member" => Op::Member,
+        "path" => Op::Path,
+        "module" => Op::Module,
+        "this" => Op::This,
+        "super" => Op::Super,
+        "call" => Op::Call,
+        "new" => Op::New,
+        "apply" => Op::Apply,
+        "index" => Op::Index,
+        "await" => Op::Await,
+        "try" => Op::Try,
+        "same" => Op::Same,
+        "cast" => Op::Cast,
+        "either" => Op::Either,
+        "tuple" => Op::Tuple,
+        "values" => Op::Values,
+        "list" => Op::List,
+        "map" => Op::Map,
+        "record" => Op::Record,
+        "literal" => Op::Literal,
+        "nothing" => Op::Nothing,
+        "function_name" => Op::FunctionName,
+        _ => return None,
+    })
+}
+
+fn flag_named(name: &str) -> Option<Flags> {
+    Some(match name {
+        "public" => Flags::PUBLIC,
+        "restricted" => Flags::RESTRICTED,
+        "private" => Flags::PRIVATE,
+        "static" => Flags::STATIC,
+        "getter" => Flags::GETTER,
+        "test" => Flags::TEST,
+        "declaration" => Flags::DECLARATION,
+        "async" => Flags::ASYNC,
+        "optional" => Flags::OPTIONAL,
+        "variadic" => Flags::VARIADIC,
+        "export" => Flags::EXPORT_ONLY,
+        "unlikely" => Flags::UNLIKELY,
+        "receiver" => Flags::RECEIVER,
+        _ => return None,
+    })
+}
+
+fn part_named(name: &str) -> Option<Part> {
+    Some(match name {
+        "name" => Part::Name,
+        "type" => Part::Type,
+        "value" => Part::Value,
+        "elements" => Part::Elements,
+        "keys" => Part::Keys,
+        "entered" => Part::Entered,
+        "body" => Part::Body,
+        "doc" => Part::Doc,
+        "owner" => Part::Owner,
+        "of" => Part::Of,
+        "item" => Part::Item,
+        "key" => Part::Key,
+        "target" => Part::Target,
+        "module" => Part::Module,
+        "path" => Part::Path,
+        "alias" => Part::Alias,
+        "wildcard" => Part::Wildcard,
+        _ => return None,
+    })
+}

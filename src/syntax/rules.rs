@@ -1,0 +1,127 @@
+//! The few ways in which languages differ beyond their queries.
+
+use super::Kind;
+use super::model::{Sort, Spaces};
+
+pub struct Rules {
+    /// `None` for a language that is only outlined.
+    pub modules: Option<Modules>,
+    pub namespaces: Namespaces,
+    pub locals: Locals,
+    pub exposure: Exposure,
+    /// Inside a method, a bare name can mean a member of the class.
+    pub implicit_members: bool,
+    /// A method's first parameter is the object.
+    pub first_parameter_receives: bool,
+    /// Functions of one name are different things, told apart by their arguments.
+    pub overloads: bool,
+    /// Types need not be declared: results are inferred from `return`, and an object may have any member.
+    pub dynamic: bool,
+    /// A type implements an interface by having its methods, and a supertype is an embedded field.
+    pub structural: bool,
+    /// What the prelude calls the types of `@expr.list`, `@expr.map` and the result of an `async` function.
+    pub list_type: &'static str,
+    pub map_type: &'static str,
+    pub future_type: &'static str,
+    pub protocols: Protocols,
+    /// Signatures of the standard containers, written in the language itself.
+    pub prelude: &'static str,
+}
+
+/// The members that give a type the behaviour of a built-in one. An empty name means that there is none.
+pub struct Protocols {
+    pub call: &'static str,
+    pub index: &'static str,
+    pub element: &'static str,
+    pub enter: &'static str,
+    pub awaited: &'static str,
+    /// The type whose members a pointer also offers.
+    pub target: &'static str,
+    /// What reading an attribute that holds such an object gives.
+    pub get: &'static str,
+}
+
+/// Which rule turns module paths into files.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Modules {
+    Cargo,
+    Python,
+    Node,
+    Go,
+    Java,
+    Include,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Namespaces {
+    One,
+    TypesApart,
+    /// Types apart, and `x.f` is never the `f` of `x.f()`.
+    FieldsApart,
+    /// Types, methods and variables each have their own.
+    MethodsApart,
+}
+
+/// Where a local variable can be seen.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Locals {
+    WholeScope,
+    AfterName,
+    AfterValue,
+    /// After its value, and binding the name again makes another variable.
+    Shadowing,
+}
+
+/// The visibility of a definition that states none.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Exposure {
+    Public,
+    Restricted,
+    Private,
+    /// Private in a module, public in a type.
+    Exported,
+    Capitalised,
+    NoUnderscore,
+}
+
+impl Protocols {
+    pub const NONE: Protocols =
+        Protocols { call: "", index: "", element: "", enter: "", awaited: "", target: "", get: "" };
+}
+
+impl Rules {
+    pub const OUTLINED: Rules = Rules {
+        modules: None,
+        namespaces: Namespaces::One,
+        locals: Locals::AfterName,
+        exposure: Exposure::Public,
+        implicit_members: false,
+        first_parameter_receives: false,
+        overloads: false,
+        dynamic: false,
+        structural: false,
+        list_type: "Array",
+        map_type: "Map",
+        future_type: "Future",
+        protocols: Protocols::NONE,
+        prelude: "",
+    };
+
+    pub(super) fn spaces(&self, sort: Sort) -> Spaces {
+        use Kind::*;
+        use Namespaces::*;
+        match (self.namespaces, sort) {
+            (_, Sort::Item(Impl)) => Spaces::NONE,
+            (_, Sort::Import) => Spaces::ALL,
+            (One, _) => Spaces::ORDINARY,
+            (MethodsApart, Sort::Item(Constructor)) => Spaces::NONE,
+            (MethodsApart, Sort::Item(Function | Method)) => Spaces::CALL,
+            (MethodsApart, _) if sort.is_type() => Spaces::TYPE | Spaces::VALUE,
+            (_, Sort::TypeParameter | Sort::Item(Interface | TypeAlias)) => Spaces::TYPE,
+            (FieldsApart, Sort::Item(Module | Enum)) => Spaces::TYPE,
+            (MethodsApart, _) | (FieldsApart, Sort::Item(Field)) => Spaces::VALUE,
+            _ if sort.is_container() => Spaces::ORDINARY,
+            _ => Spaces::VALUE | Spaces::CALL,
+        }
+    }
+}
