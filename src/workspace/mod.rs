@@ -16,6 +16,8 @@ mod pool;
 mod scope;
 mod seen;
 mod snapshot;
+#[cfg(test)]
+pub mod tests;
 mod trial;
 mod walk;
 mod watch;

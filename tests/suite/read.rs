@@ -1,0 +1,150 @@
+//! `read`, apart from receipts.
+
+use expect_test::expect;
+
+use crate::support::{Output, Sandbox};
+
+const SHOP: &str = r#"import os
+from decimal import (
+    Decimal,
+)
+
+RATE = 2
+LIMIT = 9
+
+class Cart:
+    """What someone is about to buy.
+
+    More about it.
+    """
+
+    @property
+    def total(
+        self,
+        rounded: bool = False,  # to cents
+    ) -> Decimal:
+        return Decimal(1)
+
+def café():
+    return "é"
+"#;
+
+fn shop() -> Sandbox {
+    Sandbox::new(&format!("//- /src/shop.py\n{SHOP}//- /notes.txt\none\ntwo\nthree"))
+}
+
+fn digest(sandbox: &Sandbox, target: &str) -> String {
+    sandbox.json(&["read", target])["results"][0]["digest"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn paths_ranges_and_symbols_come_in_one_call() {
+    expect![[""]].assert_eq(&shop().ok(&["read", "notes.txt", "notes.txt:2-99", "Cart::total", "src/shop.py#café", "src", "gone.py"]));
+}
+
+#[test]
+fn an_outline_keeps_imports_signatures_docs_and_lines() {
+    expect![[""]].assert_eq(&shop().ok(&["read", "src/shop.py", "notes.txt:1", "--mode", "outline"]));
+}
+
+#[test]
+fn a_large_file_is_outlined_unless_asked_for_in_full() {
+    let sandbox = shop();
+    sandbox.write("big.py", (0..200).map(|i| format!("def f{i}(a):\n    return a + {i}\n")).collect::<String>());
+    let outline = sandbox.ok(&["read", "big.py"]);
+    assert!(outline.contains("\n399 def f199(a)") && !outline.contains("return"), "{outline}");
+    assert_eq!(sandbox.json(&["read", "big.py", "--mode", "full"])["results"][0]["text"], sandbox.read("big.py"));
+}
+
+#[test]
+fn since_sends_nothing_or_only_the_difference() {
+    let sandbox = shop();
+    let first = digest(&sandbox, "src/shop.py");
+    assert!(sandbox.ok(&["read", "src/shop.py"]).contains("class Cart"), "without a digest, the text is sent again");
+    expect![[""]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "--since", &first]));
+    sandbox.write("src/shop.py", SHOP.replace("RATE = 2", "RATE = 3\nNEW = 1"));
+    sandbox.ok(&["stop"]);
+    expect![[""]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "Cart.total", "notes.txt", "--since", &first]));
+    assert!(sandbox.ok(&["read", "src/shop.py", "--since", "00000000"]).contains("class Cart"));
+}
+
+#[test]
+fn every_way_of_saving_a_file_reads_the_same() {
+    let sandbox = shop();
+    let read = || {
+        let answer = sandbox.ok(&["read", "src/shop.py#café", "Cart.total"]) + &sandbox.ok(&["read", "src/shop.py", "--mode", "outline"]);
+        answer.replace(&digest(&sandbox, "src/shop.py"), "") + &sandbox.ok(&["search", "\"é\"$", "--mode", "regex"])
+    };
+    let clean = read();
+    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{FEFF}{SHOP}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
+    for bytes in [
+        SHOP.replace('\n', "\r\n").into_bytes(),
+        format!("\u{FEFF}{SHOP}").into_bytes(),
+        SHOP.trim_end().into(),
+        SHOP.chars().map(|c| c as u8).collect(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+    ] {
+        sandbox.write("src/shop.py", bytes);
+        assert_eq!(read(), clean);
+    }
+}
+
+#[test]
+fn every_spelling_of_a_path_is_one_file() {
+    let sandbox = shop();
+    sandbox.commit("first");
+    let expected = sandbox.ok(&["read", "src/shop.py:1"]);
+    for spelling in ["./src/shop.py:1", "src\\shop.py:1", "src/../src//shop.py:1", &format!("{}/src/shop.py:1", sandbox.root.display())] {
+        assert_eq!(sandbox.ok(&["read", spelling]), expected);
+    }
+    assert_eq!(Output::of(sandbox.command(&["read", "shop.py:1"]).current_dir(sandbox.root.join("src")), b"").ok(), expected);
+}
+
+#[test]
+fn an_ignored_file_is_read_without_joining_the_index() {
+    let sandbox = Sandbox::new("//- /.gitignore\ndist/\n//- /dist/out.js\nfunction built() {}\n");
+    assert!(sandbox.ok(&["read", "dist/out.js#built"]).contains("function built() {}"));
+    assert_eq!(sandbox.json(&["search", "built"])["total"], 0);
+}
+
+#[test]
+fn binary_files_and_images_get_one_line() {
+    let sandbox = shop();
+    sandbox.write("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x10\x08\x02\0\0\0");
+    sandbox.write("a.o", b"\x7fELF\0\0");
+    expect![[""]].assert_eq(&sandbox.ok(&["read", "logo.png", "a.o"]));
+}
+
+#[test]
+fn refusals_give_their_code_and_the_next_step() {
+    let sandbox = shop();
+    sandbox.write(".env", "KEY=1");
+    sandbox.write("other.py", "def total(): ...\n");
+    sandbox.write(sandbox.home.join("private.txt"), "outside");
+    std::os::unix::fs::symlink(&sandbox.home, sandbox.root.join("out")).unwrap();
+    std::os::unix::fs::symlink(".env", sandbox.root.join("innocent.txt")).unwrap();
+    sandbox.program("mkfifo").arg("pipe").status().unwrap();
+    sandbox.ok(&["index"]);
+    let targets = [
+        "../home/private.txt", "out/private.txt", "out/private.txt:1", ".env", "innocent.txt", "notes.txt:9-12", "notes.txt:3-1",
+        "notes.txt:0", "notes.txt:x", "lib/shop.py", "total", "Cart.totl", "pipe",
+    ];
+    let refusals = targets.map(|target| sandbox.run(&["read", target])).map(|it| format!("{} {}", it.status, it.stderr));
+    expect![[""]].assert_eq(&refusals.concat().replace(sandbox.root.to_str().unwrap(), "ROOT"));
+}
+
+#[test]
+fn the_budget_holds_and_the_cut_names_the_rest() {
+    let sandbox = shop();
+    sandbox.write("line.txt", "x9$é".repeat(250_000));
+    sandbox.write("long.py", format!("def long():\n{}", "    step(1, 2, 3)\n".repeat(5000)));
+    let tokens = |text: &str| bpe_openai::o200k_base().count(text.trim_end());
+    for args in [&["line.txt"][..], &["long"], &["long", "line.txt", "notes.txt"], &["line.txt", "--json"]] {
+        let answer = sandbox.ok(&[&["read", "--budget", "2000"], args].concat());
+        assert!((1500..=2000).contains(&tokens(&answer)), "{} tokens for {args:?}", tokens(&answer));
+    }
+    assert_eq!(sandbox.json(&["read", "line.txt", "--budget", "100"])["truncated"], true);
+    let cut = sandbox.ok(&["read", "long", "--budget", "300"]);
+    assert!(cut.ends_with(&format!("… cut; read long.py:{}-5001 for the rest\n", cut.lines().count() - 1)), "{cut}");
+}

@@ -1,0 +1,169 @@
+//! `search`, apart from patterns and concepts.
+
+use expect_test::{Expect, expect};
+
+use crate::support::Sandbox;
+
+const PROJECT: &str = r#"
+//- /tests/test_headers.py
+from web.headers import parse_header
+
+def test_empty():
+    assert parse_header("") == {}
+//- /web/headers.py
+import re
+
+def parse_header(line: str, strict=False) -> dict:
+    """Split one header."""
+    return dict(re.findall("(.*): (.*)", line))
+
+def parse_header_list(lines):
+    return lines
+//- /web/request.py
+from .headers import parse_header
+
+class Request:
+    def headers(self):
+        return [parse_header(line) for line in self.lines]
+
+    def run(self): ...
+
+class Job:
+    def run(self): ...
+//- /web/a_pb2.py
+parse_header = None if False else print
+//- /web/userName.ts
+export function getUserName(id: number): string { return `${id}`; }
+//- /page.html
+<button>Save</button>
+"#;
+
+/// The index must change no result, so each case is asked cold and warm. Only the warm answer has counts.
+#[track_caller]
+fn check(args: &[&str], expected: Expect) {
+    let (sandbox, args) = (Sandbox::new(PROJECT), [&["search"], args].concat());
+    let places = || -> Vec<String> {
+        let answer = sandbox.json(&args);
+        answer["results"].as_array().unwrap().iter().map(|it| format!("{} {} {}", it["path"], it["line"], it["symbol"])).collect()
+    };
+    let cold = places();
+    sandbox.ok(&["index"]);
+    assert_eq!(places(), cold);
+    expected.assert_eq(&sandbox.ok(&args));
+}
+
+#[test]
+fn a_name_gives_definitions_then_source_then_tests() {
+    check(&["parse_header"], expect![[""]]);
+}
+
+#[test]
+fn a_sole_definition_comes_with_its_body() {
+    check(&["parse_header_list"], expect![[""]]);
+    check(&["Request.headers"], expect![[""]]);
+}
+
+#[test]
+fn symbols_are_found_by_prefix_humps_and_typos() {
+    check(&["parse_h", "--mode", "symbol", "--path", "web/headers.py"], expect![[""]]);
+    check(&["gUN", "--mode", "symbol"], expect![[""]]);
+    check(&["Reqeust", "--mode", "symbol", "--budget", "70"], expect![[""]]);
+}
+
+#[test]
+fn every_printed_namesake_works_as_input() {
+    let sandbox = Sandbox::new(PROJECT);
+    sandbox.write("other.py", "def run(): ...\nclass Job:\n    def run(self): ...\n    def run(self, again): ...\n");
+    let found = sandbox.json(&["search", "run", "--mode", "symbol"]);
+    assert_eq!(found["total"], 5);
+    for hit in found["results"].as_array().unwrap() {
+        let read = sandbox.json(&["read", hit["symbol"].as_str().unwrap()]);
+        assert_eq!(read["results"].as_array().unwrap().len(), 1);
+        assert_eq!((&read["results"][0]["path"], &read["results"][0]["line"]), (&hit["path"], &hit["line"]));
+    }
+}
+
+#[test]
+fn text_is_found_in_files_that_are_not_parsed() {
+    check(&["Save"], expect![[""]]);
+    check(&["save"], expect![[""]]);
+    check(&["ave</but", "--mode", "text"], expect![[""]]);
+}
+
+#[test]
+fn regexes_take_context_and_may_span_lines() {
+    check(&[r"findall\(.*line", "--mode", "regex", "--context", "1"], expect![[""]]);
+    check(&["class Job:\n    def run"], expect![[""]]);
+    check(&["Save|test_empty"], expect![[""]]);
+}
+
+#[test]
+fn files_are_found_by_glob_part_and_near_name() {
+    check(&["web/*.py"], expect![[""]]);
+    check(&["headers", "--mode", "files"], expect![[""]]);
+    check(&["user_name", "--mode", "files"], expect![[""]]);
+}
+
+#[test]
+fn path_and_lang_narrow() {
+    check(&["parse_header", "--mode", "text", "--path", "test_*.py"], expect![[""]]);
+    check(&["return", "--lang", "ts"], expect![[""]]);
+    check(&["button", "--lang", "html"], expect![[""]]);
+}
+
+#[test]
+fn no_match_is_a_result_with_a_next_step() {
+    check(&["zzqx", "--mode", "text"], expect![[""]]);
+}
+
+#[test]
+fn bad_input_is_refused_with_the_valid_form() {
+    let sandbox = Sandbox::new(PROJECT);
+    for (args, status, start) in [
+        (&["(", "--mode", "regex"][..], 2, "bad_argument: write a regex such as"),
+        (&["x", "--path", "src/{a"], 2, "bad_argument: write a glob such as"),
+        (&["x", "--lang", "klingon"], 2, "bad_argument: pass as `lang` one of c, "),
+        (&[""], 2, "bad_argument"),
+        (&["x", "--path", "../home"], 1, "out_of_scope"),
+    ] {
+        let output = sandbox.run(&[&["search"], args].concat());
+        assert!(output.status == status && output.stderr.starts_with(start), "{output:?}");
+    }
+}
+
+#[test]
+fn a_cap_is_never_shown_as_a_total() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("a.txt", "needle here\n".repeat(60));
+    assert!(sandbox.ok(&["search", "needle"]).ends_with("… 35 more (60 in 1 file): limit=60 shows all, `path` narrows\n"));
+    let cut = sandbox.json(&["search", "needle", "--budget", "120"]);
+    assert_eq!((cut["total"].as_u64(), cut["truncated"].as_bool()), (Some(60), Some(true)));
+    assert!((1..25).contains(&cut["results"].as_array().unwrap().len()));
+}
+
+#[test]
+fn a_huge_line_shows_the_part_that_matched() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("a.txt", format!("{0} needle {0}", "é😀".repeat(100_000)));
+    let answer = sandbox.ok(&["search", "needle"]);
+    assert!(answer.contains("😀 needle é") && answer.len() < 300, "{answer}");
+}
+
+#[test]
+fn secrets_links_pipes_and_ignored_files_are_left_out() {
+    let sandbox = Sandbox::new("//- /.env\nmark\n//- /.env.example\nmark\n//- /id_rsa\nmark\n//- /.gitignore\ndist/\n//- /dist/out.js\nmark\n//- /中文/a b.rs\n// mark\n");
+    std::os::unix::fs::symlink(sandbox.root.parent().unwrap(), sandbox.root.join("up")).unwrap();
+    sandbox.program("mkfifo").arg("pipe.py").status().unwrap();
+    sandbox.write("data.bin", b"mark\0");
+    assert_eq!(sandbox.ok(&["search", "mark"]), ".env.example\n  1 mark\n中文/a b.rs\n  1 // mark\n");
+    assert_eq!(sandbox.ok(&["search", "mark", "--path", "dist/out.js"]), "dist/out.js\n  1 mark\n");
+}
+
+#[test]
+fn files_too_large_to_search_are_counted() {
+    let sandbox = Sandbox::new("//- /a.txt\nmark\n");
+    sandbox.write("dump.sql", "insert;\n".repeat(10_000));
+    std::fs::File::options().write(true).open(sandbox.root.join("dump.sql")).unwrap().set_len(1 << 30).unwrap();
+    assert!(sandbox.ok(&["search", "mark"]).contains("1 file not searched, such as dump.sql (it is over 64 MiB)"));
+    assert!(sandbox.run(&["read", "dump.sql"]).stderr.starts_with("too_large"));
+}
