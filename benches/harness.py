@@ -147,3 +147,13 @@ def rg_milliseconds(root: Path, *args: str) -> float:
 
 def percentile(values: Sequence[float], share: float) -> float:
     return sorted(values)[min(len(values) - 1, int(len(values) * share))]
+
+
+def yardstick(*args: str, stdin: str = "") -> float:
+    """Runs yardstick.rs, which `cargo build --release --bins --examples` builds."""
+    command = [str(BINARY.parent / "examples/yardstick"), *args]
+    return float(subprocess.run(command, input=stdin, capture_output=True, text=True, check=True).stdout)
+
+
+def tokens(text: str) -> int:
+    return int(yardstick("tokens", stdin=text))
