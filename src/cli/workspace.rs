@@ -64,12 +64,12 @@ pub const WORKER: Subcommand = Subcommand {
 
 fn languages(matches: &ArgMatches) -> Result<u8> {
     if matches.get_flag("json") {
-        let row = |it: Language| json!({"name": it.name(), "extensions": it.extensions(), "tier": "outlined"});
+        let row = |it: Language| json!({"name": it.name(), "extensions": it.extensions(), "tier": it.tier()});
         let results: Vec<Value> = Language::all().map(row).collect();
         output::line(&json!({"results": results, "total": results.len()}).to_string());
     } else {
         for language in Language::all() {
-            output::line(&format!("{:12}{:10}.{}", language.name(), "outlined", language.extensions().join(" .")));
+            output::line(&format!("{:12}{:10}.{}", language.name(), language.tier(), language.extensions().join(" .")));
         }
     }
     Ok(0)

@@ -27,7 +27,12 @@ fn open(root: &Path, cache_dir: &Path, executed: Arc<Mutex<Vec<String>>>) -> Arc
             executed.lock().push(format!("{database_key:?}"));
         }
     };
-    let parts = Parts { cache_dir: cache_dir.into(), use_workers: false, is_shared: false, on_salsa_event: Some(Box::new(record)) };
+    let parts = Parts {
+        cache_dir: cache_dir.into(),
+        use_workers: false,
+        is_shared: false,
+        on_salsa_event: Some(Box::new(record)),
+    };
     Workspace::assemble(Scope::new(root, Settings::default()).unwrap(), parts)
 }
 
@@ -64,11 +69,15 @@ impl Project {
     }
 
     fn text(&self, asker: Asker, name: &str) -> String {
-        self.workspace.query(asker, &|| false, |snapshot| snapshot.document(&path(name)).unwrap().text.to_string()).unwrap()
+        self.workspace
+            .query(asker, &|| false, |snapshot| snapshot.document(&path(name)).unwrap().text.to_string())
+            .unwrap()
     }
 
     fn disk_changed(&self, name: &str) -> Option<bool> {
-        self.workspace.query(Asker::Agent, &|| false, |snapshot| Some(snapshot.unsaved(&path(name))?.disk_changed)).unwrap()
+        self.workspace
+            .query(Asker::Agent, &|| false, |snapshot| Some(snapshot.unsaved(&path(name))?.disk_changed))
+            .unwrap()
     }
 }
 
@@ -164,7 +173,12 @@ pub const NAMES: [&str; 4] = ["alpha", "beta", "gamma", "delta"];
 impl History {
     pub fn new(seed: u64) -> History {
         let project = Project::new(&[]);
-        History { editor: project.workspace.attach_editor(), project, random: fastrand::Rng::with_seed(seed), buffers: BTreeMap::new() }
+        History {
+            editor: project.workspace.attach_editor(),
+            project,
+            random: fastrand::Rng::with_seed(seed),
+            buffers: BTreeMap::new(),
+        }
     }
 
     fn any_file(&mut self) -> String {
@@ -212,7 +226,8 @@ impl History {
                     workspace.open_buffer(editor, path(&name), None, 0, &on_disk);
                     on_disk
                 });
-                let starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+                let starts: Vec<usize> =
+                    [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
                 let first = self.random.usize(..starts.len());
                 let replaced = starts[first]..starts[(first + self.random.usize(..2)).min(starts.len() - 1)];
                 text.replace_range(replaced.clone(), &line);
@@ -234,7 +249,8 @@ impl History {
 /// Everything that the workspace layer can be asked.
 pub fn describe_files(snapshot: &Snapshot) -> String {
     let (db, view) = (snapshot.db(), snapshot.view());
-    let names = |files: &[db::File]| files.iter().map(|&file| snapshot.path(file).as_str()).collect::<Vec<_>>().join(" ");
+    let names =
+        |files: &[db::File]| files.iter().map(|&file| snapshot.path(file).as_str()).collect::<Vec<_>>().join(" ");
     let mut lines = Vec::new();
     for path in db::paths_within(db, view, "") {
         let document = snapshot.document(path).unwrap();

@@ -13,7 +13,8 @@ fn write_then_ask(settings: &str, freshness: &str) {
     assert!(sandbox.json(&["index"])["freshness"].as_str().unwrap().starts_with(freshness));
     for round in 1..100 {
         // The size stays the same, and often the time too.
-        let (path, name) = (if round % 10 == 0 { format!("new/{round}/b.py") } else { "a.py".into() }, format!("f{round:03}"));
+        let (path, name) =
+            (if round % 10 == 0 { format!("new/{round}/b.py") } else { "a.py".into() }, format!("f{round:03}"));
         sandbox.write(&path, format!("def {name}(): pass\n"));
         let answer = mcp.ok("read", json!({"targets": [name]}));
         assert!(answer.starts_with(&format!("{path}:1-1  {name}")), "{answer}");
@@ -48,7 +49,8 @@ fn lost_events_are_made_up_for() {
     use crate::support::signal;
     let sandbox = Sandbox::new("//- /a.py\ndef before(): pass\n//- /x\n//- /y\n");
     let pid = sandbox.json(&["index"])["pid"].as_u64().unwrap() as u32;
-    let queue: usize = std::fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
+    let queue: usize =
+        std::fs::read_to_string("/proc/sys/fs/inotify/max_queued_events").unwrap().trim().parse().unwrap();
     let files = ["x", "y"].map(|name| std::fs::File::create(sandbox.root.join(name)).unwrap());
     signal(pid, libc::SIGSTOP);
     (0..queue.min(200_000) + 10).for_each(|i| files[i % 2].set_len(1).unwrap());
@@ -128,8 +130,11 @@ fn a_damaged_cache_is_rebuilt() {
     let sandbox = Sandbox::new("//- /a.py\nclass Kept:\n    def alive(self): pass\n");
     sandbox.ok(&["index"]);
     let expected = sandbox.ok(&["search", "alive"]);
-    let damages: [fn(&mut Vec<u8>); 3] =
-        [Vec::clear, |bytes| bytes.truncate(bytes.len() / 2), |bytes| bytes.iter_mut().rev().take(9).for_each(|byte| *byte ^= 5)];
+    let damages: [fn(&mut Vec<u8>); 3] = [
+        Vec::clear,
+        |bytes| bytes.truncate(bytes.len() / 2),
+        |bytes| bytes.iter_mut().rev().take(9).for_each(|byte| *byte ^= 5),
+    ];
     for damage in damages {
         sandbox.ok(&["stop"]);
         for path in files_below(&sandbox.parsimon_home().join("cache")) {

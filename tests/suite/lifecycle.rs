@@ -65,7 +65,9 @@ fn a_worktree_is_its_own_root_and_can_be_named_as_one() {
 
 #[test]
 fn nested_repositories_follow_their_own_ignore_rules() {
-    let sandbox = Sandbox::new("//- /.gitignore\n*.gen\n//- /api/.gitignore\nout/\n//- /api/a.gen\nmark\n//- /api/out/b\nmark\n//- /web/out/c\nmark\n//- /d.gen\nmark\n");
+    let sandbox = Sandbox::new(
+        "//- /.gitignore\n*.gen\n//- /api/.gitignore\nout/\n//- /api/a.gen\nmark\n//- /api/out/b\nmark\n//- /web/out/c\nmark\n//- /d.gen\nmark\n",
+    );
     for folder in [".", "api", "web"] {
         sandbox.git(&["init", "-q", folder]);
     }
@@ -150,7 +152,9 @@ fn long_paths_still_get_a_daemon() {
     let sandbox = Sandbox::new("");
     let (deep, home) = ("d".repeat(200), sandbox.home.join("h".repeat(200)));
     sandbox.write(format!("{deep}/a.py"), "def far(): ...\n");
-    let run = |args: &[&str]| Output::of(sandbox.command(args).current_dir(sandbox.root.join(&deep)).env("PARSIMON_HOME", &home), b"");
+    let run = |args: &[&str]| {
+        Output::of(sandbox.command(args).current_dir(sandbox.root.join(&deep)).env("PARSIMON_HOME", &home), b"")
+    };
     let (status, stopped) = (run(&["status"]), run(&["stop"]));
     assert!(status.ok().contains(", daemon, "));
     assert_eq!(stopped.ok(), "stopped 1 daemon\n");
@@ -236,7 +240,8 @@ fn ignored_folders_are_not_watched() {
     }
     assert_eq!(sandbox.json(&["index"])["freshness"], "watching");
     let descriptors = std::fs::read_dir(format!("/proc/{}/fdinfo", daemon_pid(&sandbox))).unwrap();
-    let details: Vec<String> = descriptors.filter_map(|entry| std::fs::read_to_string(entry.ok()?.path()).ok()).collect();
+    let details: Vec<String> =
+        descriptors.filter_map(|entry| std::fs::read_to_string(entry.ok()?.path()).ok()).collect();
     // The root, `apps`, `apps/x` and the barrier.
     assert_eq!(details.concat().matches("inotify wd").count(), 4);
     assert!(details.len() < 30);
@@ -270,7 +275,9 @@ fn a_file_that_cannot_be_parsed_costs_only_itself() {
 
 #[test]
 fn broken_settings_are_named_and_a_project_cannot_widen_the_scope() {
-    let sandbox = Sandbox::new("//- /.env\nKEY=hunter2\n//- /skip/a.txt\nhunter2\n//- /parsimon.toml\nexclude = ['skip']\nallow_secrets = ['.env']\n");
+    let sandbox = Sandbox::new(
+        "//- /.env\nKEY=hunter2\n//- /skip/a.txt\nhunter2\n//- /parsimon.toml\nexclude = ['skip']\nallow_secrets = ['.env']\n",
+    );
     assert_eq!(sandbox.json(&["search", "hunter2", "--mode", "text"])["total"], 0);
     sandbox.write("parsimon.toml", "exclude = 3\n");
     let broken = sandbox.run(&["search", "hunter2"]);

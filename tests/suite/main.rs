@@ -1,3 +1,9 @@
 //! Tests through the real binary. They share one test binary, since linking the grammars is slow.
 
+mod freshness;
+mod lifecycle;
+mod mcp;
+mod read;
+mod search;
 mod support;
+mod tidy;

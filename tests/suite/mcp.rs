@@ -11,7 +11,8 @@ use crate::support::{Mcp, Sandbox};
 const PROJECT: &str = "//- /app.py\ndef greet():\n    return 1\n\ngreet()\ngreet()\n";
 
 fn initialize() -> Value {
-    let params = json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+    let params =
+        json!({"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
     json!({"jsonrpc": "2.0", "id": 0, "method": "initialize", "params": params})
 }
 
@@ -86,7 +87,10 @@ fn guessed_names_are_accepted_and_wrong_values_list_the_right_ones() {
     let sandbox = Sandbox::new(PROJECT);
     let mcp = Mcp::start(&sandbox);
     let plain = mcp.ok("search", json!({"query": "return", "path": "app.py", "context": 1, "limit": 20}));
-    assert_eq!(mcp.ok("agent_search", json!({"query": "return", "file": "app.py", "context_lines": "1", "limit": "20"})), plain);
+    assert_eq!(
+        mcp.ok("agent_search", json!({"query": "return", "file": "app.py", "context_lines": "1", "limit": "20"})),
+        plain
+    );
     assert!(mcp.ok("agent_read", json!({"file_path": "app.py"})).contains("def greet"));
     assert!(mcp.ok("read", json!({"targets": "[\"app.py\"]"})).contains("def greet"));
     for (arguments, hint) in [
@@ -135,7 +139,10 @@ fn malformed_messages_get_errors_and_the_connection_lives_on() {
     assert_eq!(raw.ask("[".repeat(100_000))["error"]["code"], -32700);
     assert!(raw.ask(json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": 7}))["error"].is_object());
     assert!(raw.ask(json!({"jsonrpc": "2.0", "id": 2, "method": "no/such"}))["error"].is_object());
-    assert_eq!(raw.ask(json!({"jsonrpc": "2.0", "id": 3, "method": "tools/list"}))["result"]["tools"][0]["name"], "search");
+    assert_eq!(
+        raw.ask(json!({"jsonrpc": "2.0", "id": 3, "method": "tools/list"}))["result"]["tools"][0]["name"],
+        "search"
+    );
 }
 
 #[test]
@@ -166,8 +173,12 @@ fn http_takes_the_token_and_refuses_foreign_origins() {
     assert!(address.starts_with("127.0.0.1:"));
     let post = |headers: &str, body: Value| {
         let (mut stream, body) = (std::net::TcpStream::connect(&address).unwrap(), body.to_string());
-        let fixed = "Content-Type: application/json\r\nAccept: application/json, text/event-stream\r\nConnection: close";
-        let request = format!("POST /mcp HTTP/1.1\r\nHost: {address}\r\n{fixed}\r\n{headers}Content-Length: {}\r\n\r\n{body}", body.len());
+        let fixed =
+            "Content-Type: application/json\r\nAccept: application/json, text/event-stream\r\nConnection: close";
+        let request = format!(
+            "POST /mcp HTTP/1.1\r\nHost: {address}\r\n{fixed}\r\n{headers}Content-Length: {}\r\n\r\n{body}",
+            body.len()
+        );
         stream.write_all(request.as_bytes()).unwrap();
         let mut response = String::new();
         let _ = stream.read_to_string(&mut response);
@@ -180,5 +191,8 @@ fn http_takes_the_token_and_refuses_foreign_origins() {
     let session = format!("{token}{}\r\n", opened.lines().find(|line| line.starts_with("mcp-session-id")).unwrap());
     post(&session, json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
     let params = json!({"name": "read", "arguments": {"targets": ["greet"]}});
-    assert!(post(&session, json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params})).contains("def greet"));
+    assert!(
+        post(&session, json!({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}))
+            .contains("def greet")
+    );
 }

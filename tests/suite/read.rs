@@ -39,12 +39,57 @@ fn digest(sandbox: &Sandbox, target: &str) -> String {
 
 #[test]
 fn paths_ranges_and_symbols_come_in_one_call() {
-    expect![[""]].assert_eq(&shop().ok(&["read", "notes.txt", "notes.txt:2-99", "Cart::total", "src/shop.py#café", "src", "gone.py"]));
+    expect![[r#"
+        notes.txt  3 lines, digest a637bb99
+        one
+        two
+        three
+
+        notes.txt:2-3  of 3 lines, digest a637bb99
+        two
+        three
+
+        src/shop.py:15-20  Cart.total, digest bc23cfc8
+            @property
+            def total(
+                self,
+                rounded: bool = False,  # to cents
+            ) -> Decimal:
+                return Decimal(1)
+
+        src/shop.py:22-23  café, digest bc23cfc8
+        def café():
+            return "é"
+
+        src/
+        shop.py
+
+        gone.py: no_match: look for it with `search`; no symbol is called `gone.py`
+    "#]].assert_eq(&shop().ok(&[
+        "read",
+        "notes.txt",
+        "notes.txt:2-99",
+        "Cart::total",
+        "src/shop.py#café",
+        "src",
+        "gone.py",
+    ]));
 }
 
 #[test]
 fn an_outline_keeps_imports_signatures_docs_and_lines() {
-    expect![[""]].assert_eq(&shop().ok(&["read", "src/shop.py", "notes.txt:1", "--mode", "outline"]));
+    expect![[r#"
+        src/shop.py  23 lines, outline, digest bc23cfc8
+        1 import os
+        2 from decimal import (Decimal)
+        6 RATE, LIMIT
+        9 class Cart # What someone is about to buy.
+        16  def total(self, rounded: bool = False) -> Decimal
+        22 def café()
+
+        notes.txt:1-1  of 3 lines, no outline: its language is not parsed, digest a637bb99
+        one
+    "#]].assert_eq(&shop().ok(&["read", "src/shop.py", "notes.txt:1", "--mode", "outline"]));
 }
 
 #[test]
@@ -61,10 +106,27 @@ fn since_sends_nothing_or_only_the_difference() {
     let sandbox = shop();
     let first = digest(&sandbox, "src/shop.py");
     assert!(sandbox.ok(&["read", "src/shop.py"]).contains("class Cart"), "without a digest, the text is sent again");
-    expect![[""]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "--since", &first]));
+    expect![[r#"
+        src/shop.py  23 lines, unchanged, digest bc23cfc8
+    "#]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "--since", &first]));
     sandbox.write("src/shop.py", SHOP.replace("RATE = 2", "RATE = 3\nNEW = 1"));
     sandbox.ok(&["stop"]);
-    expect![[""]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "Cart.total", "notes.txt", "--since", &first]));
+    expect![[r#"
+        src/shop.py  24 lines, changes, digest 4b42672b
+        @@ -5,3 +5,4 @@
+ 
+        -RATE = 2
+        +RATE = 3
+        +NEW = 1
+         LIMIT = 9
+
+        src/shop.py:16-21  Cart.total, unchanged, digest 4b42672b
+
+        notes.txt  3 lines, digest a637bb99
+        one
+        two
+        three
+    "#]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "Cart.total", "notes.txt", "--since", &first]));
     assert!(sandbox.ok(&["read", "src/shop.py", "--since", "00000000"]).contains("class Cart"));
 }
 
@@ -72,11 +134,13 @@ fn since_sends_nothing_or_only_the_difference() {
 fn every_way_of_saving_a_file_reads_the_same() {
     let sandbox = shop();
     let read = || {
-        let answer = sandbox.ok(&["read", "src/shop.py#café", "Cart.total"]) + &sandbox.ok(&["read", "src/shop.py", "--mode", "outline"]);
+        let answer = sandbox.ok(&["read", "src/shop.py#café", "Cart.total"])
+            + &sandbox.ok(&["read", "src/shop.py", "--mode", "outline"]);
         answer.replace(&digest(&sandbox, "src/shop.py"), "") + &sandbox.ok(&["search", "\"é\"$", "--mode", "regex"])
     };
     let clean = read();
-    let utf16 = |order: fn(u16) -> [u8; 2]| format!("\u{FEFF}{SHOP}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
+    let utf16 =
+        |order: fn(u16) -> [u8; 2]| format!("\u{FEFF}{SHOP}").encode_utf16().flat_map(order).collect::<Vec<u8>>();
     for bytes in [
         SHOP.replace('\n', "\r\n").into_bytes(),
         format!("\u{FEFF}{SHOP}").into_bytes(),
@@ -95,10 +159,18 @@ fn every_spelling_of_a_path_is_one_file() {
     let sandbox = shop();
     sandbox.commit("first");
     let expected = sandbox.ok(&["read", "src/shop.py:1"]);
-    for spelling in ["./src/shop.py:1", "src\\shop.py:1", "src/../src//shop.py:1", &format!("{}/src/shop.py:1", sandbox.root.display())] {
+    for spelling in [
+        "./src/shop.py:1",
+        "src\\shop.py:1",
+        "src/../src//shop.py:1",
+        &format!("{}/src/shop.py:1", sandbox.root.display()),
+    ] {
         assert_eq!(sandbox.ok(&["read", spelling]), expected);
     }
-    assert_eq!(Output::of(sandbox.command(&["read", "shop.py:1"]).current_dir(sandbox.root.join("src")), b"").ok(), expected);
+    assert_eq!(
+        Output::of(sandbox.command(&["read", "shop.py:1"]).current_dir(sandbox.root.join("src")), b"").ok(),
+        expected
+    );
 }
 
 #[test]
@@ -113,7 +185,11 @@ fn binary_files_and_images_get_one_line() {
     let sandbox = shop();
     sandbox.write("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x10\x08\x02\0\0\0");
     sandbox.write("a.o", b"\x7fELF\0\0");
-    expect![[""]].assert_eq(&sandbox.ok(&["read", "logo.png", "a.o"]));
+    expect![[r#"
+        logo.png  PNG image, 32x16 pixels, 29 B
+
+        a.o  binary O file, 6 B
+    "#]].assert_eq(&sandbox.ok(&["read", "logo.png", "a.o"]));
 }
 
 #[test]
@@ -127,11 +203,39 @@ fn refusals_give_their_code_and_the_next_step() {
     sandbox.program("mkfifo").arg("pipe").status().unwrap();
     sandbox.ok(&["index"]);
     let targets = [
-        "../home/private.txt", "out/private.txt", "out/private.txt:1", ".env", "innocent.txt", "notes.txt:9-12", "notes.txt:3-1",
-        "notes.txt:0", "notes.txt:x", "lib/shop.py", "total", "Cart.totl", "pipe",
+        "../home/private.txt",
+        "out/private.txt",
+        "out/private.txt:1",
+        ".env",
+        "innocent.txt",
+        "notes.txt:9-12",
+        "notes.txt:3-1",
+        "notes.txt:0",
+        "notes.txt:x",
+        "lib/shop.py",
+        "total",
+        "Cart.totl",
+        "pipe",
     ];
-    let refusals = targets.map(|target| sandbox.run(&["read", target])).map(|it| format!("{} {}", it.status, it.stderr));
-    expect![[""]].assert_eq(&refusals.concat().replace(sandbox.root.to_str().unwrap(), "ROOT"));
+    let refusals =
+        targets.map(|target| sandbox.run(&["read", target])).map(|it| format!("{} {}", it.status, it.stderr));
+    expect![[r#"
+        1 out_of_scope: name a path inside ROOT, or pass `root`; ../home/private.txt leads outside it
+        1 out_of_scope: name a path inside ROOT, or pass `root`; out/private.txt leads outside it
+        1 out_of_scope: name a path inside ROOT, or pass `root`; out/private.txt:1 leads outside it
+        1 out_of_scope: ask the user to list it under `allow_secrets` in their config.toml; by its name, .env holds secrets
+        1 out_of_scope: ask the user to list it under `allow_secrets` in their config.toml; by its name, .env holds secrets
+        2 bad_argument: pass a range within notes.txt:1-3; it has 3 lines
+        2 bad_argument: write notes.txt:10-40, with lines from 1 and in order; got `3-1`
+        2 bad_argument: write notes.txt:10-40, with lines from 1 and in order; got `0`
+        2 bad_argument: write notes.txt:10-40, with lines from 1 and in order; got `x`
+        1 no_match: did you mean src/shop.py? There is no lib/shop.py
+        1 ambiguous: pass one of these; `total` has 2 definitions
+          other.py#total  def total()
+          src/shop.py#Cart.total  def total(self, rounded: bool = False) -> Decimal
+        1 no_match: did you mean other.py#total, src/shop.py#Cart.total? No symbol is called `Cart.totl`
+        1 failed: could not read pipe: it is not a plain file
+    "#]].assert_eq(&refusals.concat().replace(sandbox.root.to_str().unwrap(), "ROOT"));
 }
 
 #[test]

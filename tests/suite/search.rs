@@ -44,7 +44,12 @@ fn check(args: &[&str], expected: Expect) {
     let (sandbox, args) = (Sandbox::new(PROJECT), [&["search"], args].concat());
     let places = || -> Vec<String> {
         let answer = sandbox.json(&args);
-        answer["results"].as_array().unwrap().iter().map(|it| format!("{} {} {}", it["path"], it["line"], it["symbol"])).collect()
+        answer["results"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|it| format!("{} {} {}", it["path"], it["line"], it["symbol"]))
+            .collect()
     };
     let cold = places();
     sandbox.ok(&["index"]);
@@ -54,20 +59,54 @@ fn check(args: &[&str], expected: Expect) {
 
 #[test]
 fn a_name_gives_definitions_then_source_then_tests() {
-    check(&["parse_header"], expect![[""]]);
+    check(&["parse_header"], expect![[r#"
+        web/headers.py  (imports re)
+          3-5 def parse_header(line: str, strict=False) -> dict
+        web/a_pb2.py
+          1 parse_header = None if False else print
+        web/request.py  (imports .headers)
+          1 from .headers import parse_header
+          5 Request.headers: return [parse_header(line) for line in self.lines]
+        tests/test_headers.py
+          1 from web.headers import parse_header
+          4 test_empty: assert parse_header("") == {}
+    "#]]);
 }
 
 #[test]
 fn a_sole_definition_comes_with_its_body() {
-    check(&["parse_header_list"], expect![[""]]);
-    check(&["Request.headers"], expect![[""]]);
+    check(&["parse_header_list"], expect![[r#"
+        web/headers.py  (imports re)
+          7-8 parse_header_list
+        def parse_header_list(lines):
+            return lines
+    "#]]);
+    check(&["Request.headers"], expect![[r#"
+        web/request.py  (imports .headers)
+          4-5 Request.headers
+            def headers(self):
+                return [parse_header(line) for line in self.lines]
+    "#]]);
 }
 
 #[test]
 fn symbols_are_found_by_prefix_humps_and_typos() {
-    check(&["parse_h", "--mode", "symbol", "--path", "web/headers.py"], expect![[""]]);
-    check(&["gUN", "--mode", "symbol"], expect![[""]]);
-    check(&["Reqeust", "--mode", "symbol", "--budget", "70"], expect![[""]]);
+    check(&["parse_h", "--mode", "symbol", "--path", "web/headers.py"], expect![[r#"
+        web/headers.py  (imports re)
+          3-5 def parse_header(line: str, strict=False) -> dict
+          7-8 def parse_header_list(lines)
+    "#]]);
+    check(&["gUN", "--mode", "symbol"], expect![[r#"
+        web/userName.ts
+          1 getUserName
+        export function getUserName(id: number): string { return `${id}`; }
+        no exact match; these names are near
+    "#]]);
+    check(&["Reqeust", "--mode", "symbol", "--budget", "70"], expect![[r#"
+        web/request.py  (imports .headers)
+          3-7 class Request
+        no exact match; these names are near
+    "#]]);
 }
 
 #[test]
@@ -85,35 +124,81 @@ fn every_printed_namesake_works_as_input() {
 
 #[test]
 fn text_is_found_in_files_that_are_not_parsed() {
-    check(&["Save"], expect![[""]]);
-    check(&["save"], expect![[""]]);
-    check(&["ave</but", "--mode", "text"], expect![[""]]);
+    check(&["Save"], expect![[r#"
+        page.html
+          1 <button>Save</button>
+    "#]]);
+    check(&["save"], expect![[r#"
+        page.html
+          1 <button>Save</button>
+        found only when ignoring case
+    "#]]);
+    check(&["ave</but", "--mode", "text"], expect![[r#"
+        page.html
+          1 <button>Save</button>
+    "#]]);
 }
 
 #[test]
 fn regexes_take_context_and_may_span_lines() {
-    check(&[r"findall\(.*line", "--mode", "regex", "--context", "1"], expect![[""]]);
-    check(&["class Job:\n    def run"], expect![[""]]);
-    check(&["Save|test_empty"], expect![[""]]);
+    check(&[r"findall\(.*line", "--mode", "regex", "--context", "1"], expect![[r#"
+        web/headers.py  (imports re)
+          4-     """Split one header."""
+          5 parse_header:     return dict(re.findall("(.*): (.*)", line))
+          6- 
+    "#]]);
+    check(&["class Job:\n    def run"], expect![[r#"
+        web/request.py  (imports .headers)
+          9 Job: class Job:
+    "#]]);
+    check(&["Save|test_empty"], expect![[r#"
+        tests/test_headers.py  (imports web.headers)
+          3 test_empty: def test_empty():
+        page.html
+          1 <button>Save</button>
+        read as a regex
+    "#]]);
 }
 
 #[test]
 fn files_are_found_by_glob_part_and_near_name() {
-    check(&["web/*.py"], expect![[""]]);
-    check(&["headers", "--mode", "files"], expect![[""]]);
-    check(&["user_name", "--mode", "files"], expect![[""]]);
+    check(&["web/*.py"], expect![[r#"
+        web/headers.py
+        web/request.py
+        web/a_pb2.py
+    "#]]);
+    check(&["headers", "--mode", "files"], expect![[r#"
+        web/headers.py
+        tests/test_headers.py
+    "#]]);
+    check(&["user_name", "--mode", "files"], expect![[r#"
+        web/userName.ts
+        no exact match; these file names are near
+    "#]]);
 }
 
 #[test]
 fn path_and_lang_narrow() {
-    check(&["parse_header", "--mode", "text", "--path", "test_*.py"], expect![[""]]);
-    check(&["return", "--lang", "ts"], expect![[""]]);
-    check(&["button", "--lang", "html"], expect![[""]]);
+    check(&["parse_header", "--mode", "text", "--path", "test_*.py"], expect![[r#"
+        tests/test_headers.py  (imports web.headers)
+          1 from web.headers import parse_header
+          4 test_empty: assert parse_header("") == {}
+    "#]]);
+    check(&["return", "--lang", "ts"], expect![[r#"
+        web/userName.ts
+          1 getUserName: export function getUserName(id: number): string { return `${id}`; }
+    "#]]);
+    check(&["button", "--lang", "html"], expect![[r#"
+        page.html
+          1 <button>Save</button>
+    "#]]);
 }
 
 #[test]
 fn no_match_is_a_result_with_a_next_step() {
-    check(&["zzqx", "--mode", "text"], expect![[""]]);
+    check(&["zzqx", "--mode", "text"], expect![[r#"
+        no match for `zzqx`: mode auto also tries other cases and near names
+    "#]]);
 }
 
 #[test]
@@ -135,7 +220,9 @@ fn bad_input_is_refused_with_the_valid_form() {
 fn a_cap_is_never_shown_as_a_total() {
     let sandbox = Sandbox::new("");
     sandbox.write("a.txt", "needle here\n".repeat(60));
-    assert!(sandbox.ok(&["search", "needle"]).ends_with("… 35 more (60 in 1 file): limit=60 shows all, `path` narrows\n"));
+    assert!(
+        sandbox.ok(&["search", "needle"]).ends_with("… 35 more (60 in 1 file): limit=60 shows all, `path` narrows\n")
+    );
     let cut = sandbox.json(&["search", "needle", "--budget", "120"]);
     assert_eq!((cut["total"].as_u64(), cut["truncated"].as_bool()), (Some(60), Some(true)));
     assert!((1..25).contains(&cut["results"].as_array().unwrap().len()));
@@ -151,7 +238,9 @@ fn a_huge_line_shows_the_part_that_matched() {
 
 #[test]
 fn secrets_links_pipes_and_ignored_files_are_left_out() {
-    let sandbox = Sandbox::new("//- /.env\nmark\n//- /.env.example\nmark\n//- /id_rsa\nmark\n//- /.gitignore\ndist/\n//- /dist/out.js\nmark\n//- /中文/a b.rs\n// mark\n");
+    let sandbox = Sandbox::new(
+        "//- /.env\nmark\n//- /.env.example\nmark\n//- /id_rsa\nmark\n//- /.gitignore\ndist/\n//- /dist/out.js\nmark\n//- /中文/a b.rs\n// mark\n",
+    );
     std::os::unix::fs::symlink(sandbox.root.parent().unwrap(), sandbox.root.join("up")).unwrap();
     sandbox.program("mkfifo").arg("pipe.py").status().unwrap();
     sandbox.write("data.bin", b"mark\0");

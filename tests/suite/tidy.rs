@@ -45,7 +45,9 @@ fn imports_point_down_the_layers() {
             return Vec::new();
         }
         let own = layer(folder).unwrap_or_else(|| panic!("{folder} has no layer"));
-        let imported = mention.captures_iter(text).flat_map(|found| found.get(1).unwrap().as_str().split(['{', ',', ' ', '}', ':']));
+        let imported = mention
+            .captures_iter(text)
+            .flat_map(|found| found.get(1).unwrap().as_str().split(['{', ',', ' ', '}', ':']));
         let upward = imported.filter(|&other| other != folder && layer(other).is_some_and(|other| other <= own));
         upward.map(|other| format!("{name} imports {other}")).collect()
     });
@@ -62,5 +64,7 @@ fn protocol_crates_stay_in_their_folders() {
 
 #[test]
 fn every_module_opens_with_a_header() {
-    each_source(|name, _, text| (!text.starts_with("//!")).then(|| format!("{name} has no header")).into_iter().collect());
+    each_source(|name, _, text| {
+        (!text.starts_with("//!")).then(|| format!("{name} has no header")).into_iter().collect()
+    });
 }
