@@ -9,6 +9,7 @@ mod daemon;
 mod db;
 mod digest;
 mod hosts;
+mod lsp;
 mod mcp;
 mod store;
 mod syntax;

@@ -2,6 +2,7 @@
 //!
 //! Invariant: nothing here knows a protocol, a budget or how an answer is printed.
 
+pub mod diagnostics;
 pub mod name_match;
 pub mod outline;
 pub mod roles;

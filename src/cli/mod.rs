@@ -6,6 +6,7 @@ mod call;
 mod compress;
 mod hook;
 mod install;
+mod lsp;
 mod manual;
 mod mcp;
 mod output;
@@ -31,6 +32,7 @@ struct Subcommand {
 const SUBCOMMANDS: &[&Subcommand] = &[
     // One per line.
     &call::CALL,
+    &lsp::LSP,
     &mcp::MCP,
     &workspace::INDEX,
     &workspace::STATUS,

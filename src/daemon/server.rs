@@ -43,8 +43,9 @@ pub fn open_workspace(root: &Path, is_shared: bool) -> Result<Arc<Workspace>> {
 
 /// Serves an editor until either side closes.
 pub fn serve_editor(workspace: Arc<Workspace>, input: impl Read + Send + 'static, output: impl Write + Send + 'static) {
-    // LSP: hand the connection on here.
-    drop((workspace, input, output));
+    if let Err(error) = crate::lsp::serve(workspace, input, output) {
+        tracing::warn!("could not serve an editor: {error}");
+    }
 }
 
 /// Prints one line for its starter, `TRY_THE_SOCKET` or the reason for failing, and then nothing more.

@@ -4,10 +4,12 @@
 
 mod extract;
 mod facts;
+pub mod highlight;
 mod language;
 pub mod model;
 mod parse;
 mod query;
+pub mod ranges;
 pub mod rules;
 #[cfg(test)]
 mod tests;

@@ -4,6 +4,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use ropey::Rope;
@@ -15,7 +16,10 @@ use super::{Scope, Workspace, disk};
 use crate::base::path::RelPath;
 use crate::db::{Content, Live, Source, Stamp, View};
 use crate::syntax::{Language, Parsed};
-use crate::text::{ContentHash, Text};
+use crate::text::{ContentHash, Span, Text};
+
+/// Agents never see a path under `.git/`, so documents from outside the root are put there.
+const OUTSIDE: &str = ".git/outside";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EditorId(u64);
@@ -47,6 +51,15 @@ pub struct BufferState {
     pub unsaved: bool,
     /// Greater for a later edit.
     pub edited: u64,
+    pub opened: Arc<Opened>,
+}
+
+/// The file as it was on disk when the buffer was opened.
+#[derive(Debug)]
+pub struct Opened {
+    pub text: Arc<Text>,
+    /// Its syntax errors, once someone has needed them.
+    pub errors: OnceLock<Vec<Span>>,
 }
 
 /// Replaces a range of bytes, which is clamped to whole characters of the buffer.
@@ -73,10 +86,9 @@ impl Workspace {
     }
 
     /// A text that differs from the disk counts as unsaved: the editor may have held it since before we started.
-    /// Agents never see a path under `.git/`, so that is where a document from outside the root can be put.
     pub fn open_buffer(&self, id: EditorId, path: RelPath, language: Option<Language>, version: i32, text: &str) {
         self.close_buffer(id, &path);
-        let absolute = self.root.join(path.as_str());
+        let absolute = self.file_of(&path);
         let (disk_stamp, on_disk) = (disk::stamp_at(&absolute), disk::read_text(&absolute).ok().map(|(text, _)| text));
         let rope = Rope::from_str(text);
         // Editors hand over line endings and the final newline in their own way.
@@ -91,7 +103,7 @@ impl Workspace {
             language: Language::of_path(&path).or(language),
             clean_text: is_clean.then(|| rope.clone()),
             disk_stamp,
-            disk_hash: on_disk.map(ContentHash::of),
+            disk_hash: on_disk.as_ref().map(ContentHash::of),
             quarantined: self.loader.guard.is_suspect(text),
             state: BufferState {
                 editor: id,
@@ -100,6 +112,10 @@ impl Workspace {
                 version,
                 unsaved: !is_clean,
                 edited: inputs.clock,
+                opened: Arc::new(Opened {
+                    text: Arc::new(Text::new(on_disk.unwrap_or_default())),
+                    errors: OnceLock::new(),
+                }),
             },
         };
         inputs.set_content(buffer.source, buffer.content(None));
@@ -135,7 +151,7 @@ impl Workspace {
         }
         inputs.clock += 1;
         (buffer.state.version, buffer.state.edited) = (version, inputs.clock);
-        buffer.compare_with_disk(&self.root.join(path.as_str()));
+        buffer.compare_with_disk(&self.file_of(path));
         let (source, content) = (buffer.source, buffer.content(previous));
         inputs.set_content(source, content);
         inputs.update_agents_view(&self.scope());
@@ -144,7 +160,7 @@ impl Workspace {
     pub fn save_buffer(&self, id: EditorId, path: &RelPath) {
         let mut inputs = self.inputs.lock();
         if let Some(buffer) = inputs.editors.get_mut(&id).and_then(|editor| editor.buffers.get_mut(path)) {
-            let absolute = self.root.join(path.as_str());
+            let absolute = self.file_of(path);
             let stamp = disk::stamp_at(&absolute);
             buffer.mark_clean(stamp, disk::read_text(&absolute).ok().map(|(text, _)| ContentHash::of(text)));
             inputs.update_agents_view(&self.scope());
@@ -157,6 +173,23 @@ impl Workspace {
             inputs.update_views(id, &self.scope());
             inputs.free_source(buffer.source);
         }
+    }
+
+    /// The path that stands for a file outside the root.
+    pub fn outside_path(file: &Path) -> RelPath {
+        let parts = file.iter().map(|part| part.to_string_lossy()).filter(|part| part != "..");
+        let joined = parts.fold(OUTSIDE.to_owned(), |joined, part| joined + "/" + &part);
+        RelPath::default().join(&joined).unwrap_or_default()
+    }
+
+    /// Where a buffer's file is, inside the root or outside.
+    pub fn file_of(&self, path: &RelPath) -> PathBuf {
+        let outside = path.strip_prefix(OUTSIDE).filter(|rest| rest.starts_with('/'));
+        outside.map_or_else(|| self.root.join(path.as_str()), PathBuf::from)
+    }
+
+    pub fn buffer(&self, id: EditorId, path: &RelPath) -> Option<BufferState> {
+        Some(self.inputs.lock().editors.get(&id)?.buffers.get(path)?.state.clone())
     }
 
     /// Every open buffer of every editor, secret and outside ones included.
@@ -180,7 +213,7 @@ impl Buffer {
     }
 
     /// A change makes a buffer clean when it is an undo back to the saved text, or a reload of a file that changed.
-    fn compare_with_disk(&mut self, path: &std::path::Path) {
+    fn compare_with_disk(&mut self, path: &Path) {
         self.state.unsaved = self.clean_text.as_ref() != Some(&self.state.rope);
         let stamp = disk::stamp_at(path);
         if self.state.unsaved

@@ -30,7 +30,7 @@ use std::sync::atomic::AtomicBool;
 use parking_lot::{Mutex, RwLock};
 use serde::Serialize;
 
-pub use buffers::{BufferState, EditorId, TextChange};
+pub use buffers::{BufferState, EditorId, Opened, TextChange};
 pub use disk::{MAX_TEXT_BYTES, Unreadable, read_text};
 pub use index::Needle;
 pub use scope::Scope;

@@ -2,6 +2,7 @@
 
 mod freshness;
 mod lifecycle;
+mod lsp;
 mod mcp;
 mod read;
 mod search;

@@ -65,7 +65,8 @@ fn paths_ranges_and_symbols_come_in_one_call() {
         shop.py
 
         gone.py: no_match: look for it with `search`; no symbol is called `gone.py`
-    "#]].assert_eq(&shop().ok(&[
+    "#]]
+    .assert_eq(&shop().ok(&[
         "read",
         "notes.txt",
         "notes.txt:2-99",
@@ -89,7 +90,8 @@ fn an_outline_keeps_imports_signatures_docs_and_lines() {
 
         notes.txt:1-1  of 3 lines, no outline: its language is not parsed, digest a637bb99
         one
-    "#]].assert_eq(&shop().ok(&["read", "src/shop.py", "notes.txt:1", "--mode", "outline"]));
+    "#]]
+    .assert_eq(&shop().ok(&["read", "src/shop.py", "notes.txt:1", "--mode", "outline"]));
 }
 
 #[test]
@@ -108,7 +110,8 @@ fn since_sends_nothing_or_only_the_difference() {
     assert!(sandbox.ok(&["read", "src/shop.py"]).contains("class Cart"), "without a digest, the text is sent again");
     expect![[r#"
         src/shop.py  23 lines, unchanged, digest bc23cfc8
-    "#]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "--since", &first]));
+    "#]]
+    .assert_eq(&sandbox.ok(&["read", "src/shop.py", "--since", &first]));
     sandbox.write("src/shop.py", SHOP.replace("RATE = 2", "RATE = 3\nNEW = 1"));
     sandbox.ok(&["stop"]);
     expect![[r#"
@@ -126,7 +129,8 @@ fn since_sends_nothing_or_only_the_difference() {
         one
         two
         three
-    "#]].assert_eq(&sandbox.ok(&["read", "src/shop.py", "Cart.total", "notes.txt", "--since", &first]));
+    "#]]
+    .assert_eq(&sandbox.ok(&["read", "src/shop.py", "Cart.total", "notes.txt", "--since", &first]));
     assert!(sandbox.ok(&["read", "src/shop.py", "--since", "00000000"]).contains("class Cart"));
 }
 
@@ -189,7 +193,8 @@ fn binary_files_and_images_get_one_line() {
         logo.png  PNG image, 32x16 pixels, 29 B
 
         a.o  binary O file, 6 B
-    "#]].assert_eq(&sandbox.ok(&["read", "logo.png", "a.o"]));
+    "#]]
+    .assert_eq(&sandbox.ok(&["read", "logo.png", "a.o"]));
 }
 
 #[test]

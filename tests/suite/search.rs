@@ -59,7 +59,9 @@ fn check(args: &[&str], expected: Expect) {
 
 #[test]
 fn a_name_gives_definitions_then_source_then_tests() {
-    check(&["parse_header"], expect![[r#"
+    check(
+        &["parse_header"],
+        expect![[r#"
         web/headers.py  (imports re)
           3-5 def parse_header(line: str, strict=False) -> dict
         web/a_pb2.py
@@ -70,43 +72,59 @@ fn a_name_gives_definitions_then_source_then_tests() {
         tests/test_headers.py
           1 from web.headers import parse_header
           4 test_empty: assert parse_header("") == {}
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn a_sole_definition_comes_with_its_body() {
-    check(&["parse_header_list"], expect![[r#"
+    check(
+        &["parse_header_list"],
+        expect![[r#"
         web/headers.py  (imports re)
           7-8 parse_header_list
         def parse_header_list(lines):
             return lines
-    "#]]);
-    check(&["Request.headers"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["Request.headers"],
+        expect![[r#"
         web/request.py  (imports .headers)
           4-5 Request.headers
             def headers(self):
                 return [parse_header(line) for line in self.lines]
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn symbols_are_found_by_prefix_humps_and_typos() {
-    check(&["parse_h", "--mode", "symbol", "--path", "web/headers.py"], expect![[r#"
+    check(
+        &["parse_h", "--mode", "symbol", "--path", "web/headers.py"],
+        expect![[r#"
         web/headers.py  (imports re)
           3-5 def parse_header(line: str, strict=False) -> dict
           7-8 def parse_header_list(lines)
-    "#]]);
-    check(&["gUN", "--mode", "symbol"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["gUN", "--mode", "symbol"],
+        expect![[r#"
         web/userName.ts
           1 getUserName
         export function getUserName(id: number): string { return `${id}`; }
         no exact match; these names are near
-    "#]]);
-    check(&["Reqeust", "--mode", "symbol", "--budget", "70"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["Reqeust", "--mode", "symbol", "--budget", "70"],
+        expect![[r#"
         web/request.py  (imports .headers)
           3-7 class Request
         no exact match; these names are near
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
@@ -124,81 +142,120 @@ fn every_printed_namesake_works_as_input() {
 
 #[test]
 fn text_is_found_in_files_that_are_not_parsed() {
-    check(&["Save"], expect![[r#"
+    check(
+        &["Save"],
+        expect![[r#"
         page.html
           1 <button>Save</button>
-    "#]]);
-    check(&["save"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["save"],
+        expect![[r#"
         page.html
           1 <button>Save</button>
         found only when ignoring case
-    "#]]);
-    check(&["ave</but", "--mode", "text"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["ave</but", "--mode", "text"],
+        expect![[r#"
         page.html
           1 <button>Save</button>
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn regexes_take_context_and_may_span_lines() {
-    check(&[r"findall\(.*line", "--mode", "regex", "--context", "1"], expect![[r#"
+    check(
+        &[r"findall\(.*line", "--mode", "regex", "--context", "1"],
+        expect![[r#"
         web/headers.py  (imports re)
           4-     """Split one header."""
           5 parse_header:     return dict(re.findall("(.*): (.*)", line))
           6- 
-    "#]]);
-    check(&["class Job:\n    def run"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["class Job:\n    def run"],
+        expect![[r#"
         web/request.py  (imports .headers)
           9 Job: class Job:
-    "#]]);
-    check(&["Save|test_empty"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["Save|test_empty"],
+        expect![[r#"
         tests/test_headers.py  (imports web.headers)
           3 test_empty: def test_empty():
         page.html
           1 <button>Save</button>
         read as a regex
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn files_are_found_by_glob_part_and_near_name() {
-    check(&["web/*.py"], expect![[r#"
+    check(
+        &["web/*.py"],
+        expect![[r#"
         web/headers.py
         web/request.py
         web/a_pb2.py
-    "#]]);
-    check(&["headers", "--mode", "files"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["headers", "--mode", "files"],
+        expect![[r#"
         web/headers.py
         tests/test_headers.py
-    "#]]);
-    check(&["user_name", "--mode", "files"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["user_name", "--mode", "files"],
+        expect![[r#"
         web/userName.ts
         no exact match; these file names are near
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn path_and_lang_narrow() {
-    check(&["parse_header", "--mode", "text", "--path", "test_*.py"], expect![[r#"
+    check(
+        &["parse_header", "--mode", "text", "--path", "test_*.py"],
+        expect![[r#"
         tests/test_headers.py  (imports web.headers)
           1 from web.headers import parse_header
           4 test_empty: assert parse_header("") == {}
-    "#]]);
-    check(&["return", "--lang", "ts"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["return", "--lang", "ts"],
+        expect![[r#"
         web/userName.ts
           1 getUserName: export function getUserName(id: number): string { return `${id}`; }
-    "#]]);
-    check(&["button", "--lang", "html"], expect![[r#"
+    "#]],
+    );
+    check(
+        &["button", "--lang", "html"],
+        expect![[r#"
         page.html
           1 <button>Save</button>
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]
 fn no_match_is_a_result_with_a_next_step() {
-    check(&["zzqx", "--mode", "text"], expect![[r#"
+    check(
+        &["zzqx", "--mode", "text"],
+        expect![[r#"
         no match for `zzqx`: mode auto also tries other cases and near names
-    "#]]);
+    "#]],
+    );
 }
 
 #[test]

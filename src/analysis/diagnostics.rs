@@ -1,0 +1,64 @@
+//! What is wrong in a document, as far as that is certain.
+
+use std::ops::Range;
+use std::time::{Duration, Instant};
+
+use similar::{Algorithm, DiffOp};
+
+use crate::text::{Span, Text};
+use crate::workspace::{Document, Opened, Snapshot};
+
+/// After the first few, errors are mostly the parser's confusion.
+const MAX_SYNTAX_ERRORS: usize = 20;
+const DIFF_LIMIT: Duration = Duration::from_millis(50);
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub span: Span,
+    pub message: String,
+}
+
+/// A grammar rejects some valid code, above all in C, so errors where the file had one on opening are left out.
+pub fn new_syntax_errors(snapshot: &Snapshot, document: &Document, opened: &Opened) -> Vec<Problem> {
+    let (text, errors) = (&document.text, &document.facts.errors);
+    if errors.is_empty() || **text == *opened.text {
+        return Vec::new();
+    }
+    let old_errors = opened.errors.get_or_init(|| {
+        let facts = snapshot.document_of(&document.path, opened.text.clone()).facts;
+        facts.errors.iter().map(|error| error.span).collect()
+    });
+    let excused = excused_lines(&opened.text, old_errors, text);
+    (errors.iter())
+        .filter(|error| excused.get(text.line_of(error.span.start) as usize - 1) != Some(&true))
+        .take(MAX_SYNTAX_ERRORS)
+        .map(|error| Problem { span: first_line(text, error.span), message: error.message.clone() })
+        .collect()
+}
+
+/// For each line of `new`, whether it stands where `old` had an error.
+fn excused_lines(old: &Text, old_errors: &[Span], new: &Text) -> Vec<bool> {
+    if old_errors.is_empty() {
+        return Vec::new();
+    }
+    let [old_lines, new_lines] = [old, new].map(|text| text.lines().chain([""]).collect::<Vec<&str>>());
+    let mut had_error = vec![false; old_lines.len() + 1];
+    // Only its first line, or one error around a whole file would hide every later one.
+    old_errors.iter().for_each(|span| had_error[old.line_of(span.start) as usize - 1] = true);
+    let mut excused = vec![false; new_lines.len()];
+    let deadline = Some(Instant::now() + DIFF_LIMIT);
+    for step in similar::capture_diff_slices_deadline(Algorithm::Myers, &old_lines, &new_lines, deadline) {
+        let (from, to): (Range<usize>, Range<usize>) = (step.old_range(), step.new_range());
+        match step {
+            DiffOp::Equal { .. } => excused[to].copy_from_slice(&had_error[from]),
+            _ => excused[to].fill(had_error[from].contains(&true)),
+        }
+    }
+    excused
+}
+
+/// An error can reach to the end of the file, and its first line is enough to find it.
+fn first_line(text: &Text, span: Span) -> Span {
+    let length = text.slice(span).lines().next().unwrap_or_default().len();
+    Span { start: span.start, end: span.start + length as u32 }
+}

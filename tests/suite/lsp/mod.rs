@@ -1,0 +1,12 @@
+//! The language server, through `parsimon lsp`.
+
+mod documents;
+mod lifecycle;
+
+use serde_json::Value;
+
+/// One string field of each item of a list.
+#[track_caller]
+fn each<'a>(list: &'a Value, key: &str) -> Vec<&'a str> {
+    list.as_array().expect("a list").iter().map(|item| item[key].as_str().unwrap()).collect()
+}
