@@ -8,6 +8,7 @@ mod cli;
 mod daemon;
 mod db;
 mod digest;
+mod edit;
 mod hosts;
 mod lsp;
 mod mcp;

@@ -38,6 +38,7 @@ struct Server {
 
 /// Opens a workspace for this process, be it the daemon or a front that runs by itself.
 pub fn open_workspace(root: &Path, is_shared: bool) -> Result<Arc<Workspace>> {
+    crate::edit::recover(root)?;
     Workspace::open(root, is_shared)
 }
 

@@ -4,6 +4,7 @@
 
 mod args;
 mod context;
+mod edit;
 mod read;
 mod reply;
 pub mod savings;
@@ -24,6 +25,7 @@ pub const TOOLS: &[&Tool] = &[
     // One per line.
     &search::TOOL,
     &read::TOOL,
+    &edit::TOOL,
     &status::STATUS,
     &status::INDEX,
     &savings::TOOL,

@@ -1,0 +1,144 @@
+//! Edits: planned on a draft, validated, then written whole or not at all.
+//!
+//! Invariant: from the first read to the last write a call holds the journal's lock, and only `current` touches files.
+
+mod content;
+mod current;
+mod draft;
+mod indent;
+mod journal;
+pub mod lines;
+mod matching;
+mod merge;
+mod plan;
+mod symbol;
+mod undo;
+mod validate;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::Arc;
+
+pub use self::content::{Change, Content};
+use self::draft::Draft;
+use self::journal::{Author, Journal};
+pub use self::journal::{EditId, recover};
+pub use self::symbol::Action;
+use self::validate::Verdict;
+use crate::base::path::RelPath;
+use crate::base::refusal::{Code, Refusal, Result};
+use crate::db::SymbolRef;
+use crate::workspace::{Asker, MAX_TEXT_BYTES, Snapshot, Workspace};
+
+pub enum Edit<'a> {
+    Text { path: &'a str, old: &'a str, new: &'a str, all: bool },
+    Content { path: &'a str, content: &'a str },
+    Symbol { symbol: String, action: Action<'a> },
+    Move { path: &'a str, to: &'a str },
+    Delete { path: &'a str },
+}
+
+pub enum Task<'a> {
+    /// Each with its `base`.
+    Edits(Vec<(Edit<'a>, Option<&'a str>)>),
+    /// An id, or `last`.
+    Undo(&'a str),
+}
+
+#[derive(Clone, Copy)]
+pub struct Caller<'a> {
+    pub workspace: &'a Arc<Workspace>,
+    pub client: &'a str,
+    pub cwd: &'a Path,
+    pub cancelled: &'a dyn Fn() -> bool,
+    pub find_symbol: &'a dyn Fn(&Snapshot, &str) -> Result<SymbolRef>,
+    pub dry_run: bool,
+    pub force: bool,
+}
+
+pub struct Outcome {
+    /// `None` when nothing was written.
+    pub id: Option<EditId>,
+    pub undone: Option<EditId>,
+    pub changes: Vec<Change>,
+    pub remarks: BTreeMap<RelPath, Vec<String>>,
+    pub notes: Vec<String>,
+}
+
+pub fn run(caller: &Caller, task: &Task) -> Result<Outcome> {
+    let journal = Journal::lock(caller.workspace.root())?;
+    let mut draft = Draft::new(caller);
+    let mut undone = None;
+    match task {
+        Task::Edits(edits) => {
+            for (number, (edit, base)) in (1..).zip(edits) {
+                let which =
+                    if edits.len() > 1 { format!("Edit {number} of {} failed. ", edits.len()) } else { String::new() };
+                plan::apply(&mut draft, edit, *base).map_err(|refusal| unwritten(refusal, &which))?;
+            }
+        }
+        Task::Undo(given) => {
+            let (id, record) = undo::find(&journal, caller.client, given)?;
+            undo::plan(&mut draft, id, &record, caller.force).map_err(|refusal| unwritten(refusal, ""))?;
+            undone = Some((id, record.folders));
+        }
+    }
+    let changes = draft.take_changes();
+    // An undo may well bring back a file that was broken.
+    check(&mut draft, &changes, caller.force || undone.is_some()).map_err(|refusal| unwritten(refusal, ""))?;
+    let mut id = None;
+    if !caller.dry_run && !changes.is_empty() {
+        if (caller.cancelled)() {
+            return Err(Code::Failed.because("the call was cancelled. Nothing was written."));
+        }
+        let author = Author { client: caller.client.to_owned(), undoes: undone.as_ref().map(|(id, _)| *id) };
+        id = Some(current::write(&journal, author, &changes)?);
+        undone.iter().for_each(|(_, folders)| journal.remove_empty(folders));
+    }
+    Ok(Outcome { id, undone: undone.map(|(id, _)| id), changes, remarks: draft.remarks, notes: draft.notes })
+}
+
+/// Adds the state that a refusal leaves to its first line.
+fn unwritten(refusal: Refusal, which: &str) -> Refusal {
+    let (first, rest) = refusal.message.split_at(refusal.message.find('\n').unwrap_or(refusal.message.len()));
+    refusal.code.because(format!("{}. {which}Nothing was written.{rest}", first.trim_end_matches('.')))
+}
+
+/// What a change's text was before, under whichever name.
+pub fn earlier<'a>(changes: &'a [Change], change: &'a Change) -> &'a Content {
+    let origin = change.moved_from.as_ref().and_then(|from| changes.binary_search_by_key(&from, |it| &it.path).ok());
+    &origin.map_or(change, |index| &changes[index]).before
+}
+
+fn check(draft: &mut Draft, changes: &[Change], force: bool) -> Result<()> {
+    let Caller { workspace, cancelled, .. } = *draft.caller;
+    for change in changes {
+        let path = &change.path;
+        if !force && matches!(change.before, Content::Text { mode: Some(mode), .. } if mode & 0o222 == 0) {
+            return Err(
+                Code::OutOfScope.because(format!("pass `force` if it should change all the same; {path} is read-only"))
+            );
+        }
+        let Some(after) = change.after.text() else { continue };
+        if after.len() as u64 > MAX_TEXT_BYTES {
+            return Err(Code::TooLarge.because(format!("write it with another program; {path} would be over 64 MiB")));
+        }
+        if matches!(change.after, Content::Text { encoding: crate::text::Encoding::Latin1, .. }) {
+            change.after.to_entry(path)?;
+        }
+        let before = earlier(changes, change).text();
+        match workspace.requery(Asker::Agent, cancelled, |snapshot| validate::check(snapshot, path, before, after))? {
+            Verdict::Sound => {}
+            Verdict::Unchecked(reason) => draft.remark(path, format!("syntax not checked: {reason}")),
+            Verdict::Broken(problem) if force => draft.notes.push(format!("syntax error: {}", problem.headline(path))),
+            Verdict::Broken(problem) => {
+                return Err(Code::InvalidSyntax.because(format!(
+                    "correct the edit, or pass `force`; it would leave {}{}",
+                    problem.headline(path),
+                    problem.excerpt(after)
+                )));
+            }
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,112 @@
+//! One edit after another, applied to the draft.
+
+use super::content::Content;
+use super::draft::{self, Draft};
+use super::symbol::{self, Action};
+use super::{Edit, lines, matching};
+use crate::analysis::symbols::{self, SymbolPath};
+use crate::base::path::RelPath;
+use crate::base::refusal::{Code, Result};
+use crate::text::Encoding;
+use crate::workspace::Asker;
+
+pub fn apply(draft: &mut Draft, edit: &Edit, base: Option<&str>) -> Result<()> {
+    match *edit {
+        Edit::Text { path, old, new, all } => replace_text(draft, &draft.path(path)?, old, new, all, base),
+        Edit::Content { path, content } => write_whole(draft, &draft.path(path)?, content, base),
+        Edit::Symbol { ref symbol, action } => edit_symbol(draft, symbol, action, base),
+        Edit::Delete { path } => {
+            let path = draft.path_of_entry(path)?;
+            if let Some(base) = draft.stale_base(&path, base)? {
+                return Err(Code::Conflict
+                    .because(format!("read {path} again before deleting it; it has changed since {base}")));
+            }
+            take(draft, &path).map(drop)
+        }
+        Edit::Move { path, to } => move_file(draft, &draft.path_of_entry(path)?, to),
+    }
+}
+
+fn replace_text(draft: &mut Draft, path: &RelPath, old: &str, new: &str, all: bool, base: Option<&str>) -> Result<()> {
+    // A copy of a file's first line may bring its byte order mark along.
+    let has_mark = matches!(draft.file(path)?.after, Content::Text { encoding, .. } if encoding != Encoding::Utf8);
+    let [old, new] = [old, new].map(|text| text.strip_prefix('\u{FEFF}').filter(|_| has_mark).unwrap_or(text));
+    if old.is_empty() {
+        let now = &draft.file(path)?.after;
+        return if now.is_absent() || now.text().is_some_and(|text| text.is_empty()) {
+            write_whole(draft, path, new, base)
+        } else {
+            Err(Code::BadArgument
+                .because(format!("pass the text to replace as `old`, or `content` to overwrite {path}")))
+        };
+    }
+    let (places, tolerances) = draft.change(path, base, |text| {
+        matching::replace(path, text, old, new, all).map(|it| (it.text, (it.places, it.tolerances)))
+    })?;
+    if !tolerances.is_empty() {
+        let names: Vec<&str> = tolerances.iter().map(|tolerance| tolerance.name()).collect();
+        draft.remark(path, format!("matched ignoring {}", names.join(", ")));
+    }
+    if all {
+        draft.remark(path, crate::text::counted(places, "place"));
+    }
+    Ok(())
+}
+
+fn write_whole(draft: &mut Draft, path: &RelPath, content: &str, base: Option<&str>) -> Result<()> {
+    let Content::Text { encoding, .. } = draft.file(path)?.after else {
+        if let Some(base) = base {
+            return Err(Code::Conflict.because(format!("leave out `base` to create {path}; it is gone since {base}")));
+        }
+        return draft.set_text(path, content.to_owned());
+    };
+    let content = content.strip_prefix('\u{FEFF}').filter(|_| encoding != Encoding::Utf8).unwrap_or(content);
+    draft.change(path, base, |text| {
+        // Endings of the caller's own are meant. Plain ones only say that it did not know the file's.
+        let uses_crlf = text.matches("\r\n").count() * 2 > text.matches('\n').count();
+        Ok((lines::with_ending(content, (uses_crlf && !content.contains('\r')).then_some("\r\n")).into_owned(), ()))
+    })
+}
+
+fn edit_symbol(draft: &mut Draft, given: &str, action: Action, base: Option<&str>) -> Result<()> {
+    let caller = draft.caller;
+    let (path, address) = draft.query(|snapshot| {
+        (caller.find_symbol)(snapshot, given)
+            .map(|found| (snapshot.path(found.file).clone(), symbols::address_of(snapshot, found)))
+    })??;
+    let remarks = draft.change(&path, base, |text| {
+        let document =
+            caller.workspace.requery(Asker::Agent, caller.cancelled, |it| it.document_of(&path, text.clone()))?;
+        match symbols::find_in(&document.facts, &path, &SymbolPath::parse(&address))[..] {
+            [id] => symbol::apply(&document, id, action),
+            _ => Err(Code::NoMatch.because(format!("read {path} again; it has changed, and {address} with it"))),
+        }
+    })?;
+    remarks.into_iter().for_each(|remark| draft.remark(&path, remark));
+    Ok(())
+}
+
+fn take(draft: &mut Draft, path: &RelPath) -> Result<Content> {
+    Some(std::mem::replace(&mut draft.file(path)?.after, Content::ABSENT))
+        .filter(|content| !content.is_absent())
+        .ok_or_else(|| draft::missing(path))
+}
+
+fn move_file(draft: &mut Draft, from: &RelPath, to: &str) -> Result<()> {
+    let mut target = draft.path_of_entry(to)?;
+    if to.ends_with('/') || draft.caller.workspace.scope().absolute(&target).is_dir() {
+        target = draft.path_of_entry(&format!(
+            "{}/{}",
+            draft.caller.workspace.scope().absolute(&target).display(),
+            from.file_name()
+        ))?;
+    }
+    if !draft.file(&target)?.after.is_absent() {
+        return Err(Code::Conflict.because(format!("delete it first, or choose another name; {target} exists")));
+    }
+    let content = take(draft, from)?;
+    let origin = draft.file(from)?.moved_from.take().unwrap_or_else(|| from.clone());
+    let file = draft.file(&target)?;
+    (file.after, file.moved_from) = (content, Some(origin));
+    Ok(())
+}

@@ -1,0 +1,168 @@
+//! `edit`: its arguments, and which kind of edit each set of fields means.
+
+mod answer;
+
+use serde::Deserialize;
+
+use self::answer::Edited;
+use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
+use crate::base::refusal::{Code, Result};
+use crate::edit::{self, Action, Caller, Edit, Task};
+
+const MAX_EDITS: usize = 5000;
+const FORMS: &str = "{path,old,new,all?} {path,content} {symbol,new,at?} {path,move} {path or symbol,delete}";
+
+const FIELDS: &[Param] = &[
+    Param::new("path", Shape::Text, "The file").aka(&["file", "file_path"]),
+    Param::new("old", Shape::Text, "The text to replace").aka(&["old_text", "old_string", "old_str", "oldText"]),
+    Param::new("new", Shape::Text, "The text to write").aka(&["new_text", "new_string", "new_str", "newText"]),
+    Param::new("all", Shape::Flag, "Replace every match of `old`").aka(&["replace_all"]),
+    Param::new("content", Shape::Text, "The whole text of the file"),
+    Param::new("symbol", Shape::Text, "The symbol to change: name, Type.name or PATH#Type.name"),
+    Param::new("at", Shape::Choice(&["replace", "before", "after"]), "Where `new` goes, relative to the symbol"),
+    Param::new("move", Shape::Text, "The file's new path"),
+    Param::new("delete", Shape::Flag, "Delete the file or the symbol"),
+    Param::new("base", Shape::Text, "The digest from an earlier read, so that changes since are merged"),
+];
+
+const OWN: &[Param] = &[
+    Param::new("edits", Shape::Objects(FIELDS), "A JSON list of edits, whose fields are the flags below").positional(),
+    Param::new("dry_run", Shape::Flag, "Show the diff, and write nothing"),
+    Param::new("force", Shape::Flag, "Write despite a syntax error, a read-only file or an undo that overlaps"),
+    Param::new("undo", Shape::Text, "Take back the edit with this id, or the `last` one"),
+];
+
+/// The fields of a single edit may stand at the top, which also makes them flags.
+const PARAMS: [Param; OWN.len() + FIELDS.len()] = {
+    let mut params = [OWN[0]; OWN.len() + FIELDS.len()];
+    let mut index = 0;
+    while index < params.len() {
+        params[index] = if index < OWN.len() { OWN[index] } else { FIELDS[index - OWN.len()].unlisted() };
+        index += 1;
+    }
+    params
+};
+
+pub const TOOL: Tool = Tool {
+    name: "edit",
+    description: "Change files, all or nothing, syntax-checked. Replaces Edit/Write/sed/mv; no read needed. Each edit: \
+                  {path,old,new,all?} {path,content} {symbol,new,at?} {path,move} {path|symbol,delete}. \
+                  base: a read's digest, to merge. undo: id or last",
+    params: &PARAMS,
+    default_budget: 1500,
+    read_only: false,
+    listing: Listing::Always,
+    run: Run::Workspace(run),
+};
+
+#[derive(Default, Deserialize, PartialEq)]
+#[serde(default)]
+struct Fields {
+    path: Option<String>,
+    old: Option<String>,
+    new: Option<String>,
+    all: bool,
+    content: Option<String>,
+    symbol: Option<String>,
+    at: Option<String>,
+    r#move: Option<String>,
+    delete: bool,
+    base: Option<String>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Request {
+    edits: Vec<Fields>,
+    dry_run: bool,
+    force: bool,
+    undo: Option<String>,
+    #[serde(flatten)]
+    top: Fields,
+}
+
+/// Some clients send every field of a schema, the unused ones empty.
+fn filled(field: &Option<String>) -> Option<&str> {
+    field.as_deref().filter(|text| !text.is_empty())
+}
+
+impl Fields {
+    /// `shared` is a path that stood at the top, beside `edits`.
+    fn edit<'a>(&'a self, shared: Option<&'a str>) -> Option<Edit<'a>> {
+        let (path, new) = (filled(&self.path).or(shared), self.new.as_deref());
+        let kinds = [&self.old, &self.content, &self.r#move].map(filled);
+        if kinds.iter().flatten().count() + usize::from(self.delete) > 1 {
+            return None;
+        }
+        if let Some(symbol) = filled(&self.symbol) {
+            let symbol = match path {
+                Some(path) if !symbol.contains('#') || symbol.starts_with('#') => format!("{path}#{symbol}"),
+                _ => symbol.to_owned(),
+            };
+            let action = match (kinds, self.at.as_deref(), filled(&self.new)) {
+                ([None, None, None], _, None) if self.delete => Action::Delete,
+                _ if self.delete => return None,
+                ([None, None, None], Some("before"), Some(new)) => Action::InsertBefore(new),
+                ([None, None, None], Some("after"), Some(new)) => Action::InsertAfter(new),
+                ([None, None, None], _, Some(new)) | ([None, Some(new), None], None | Some("replace"), None) => {
+                    Action::Replace(new)
+                }
+                _ => return None,
+            };
+            return Some(Edit::Symbol { symbol, action });
+        }
+        let path = path.filter(|_| matches!(self.at.as_deref(), None | Some("replace")))?;
+        Some(match (kinds, filled(&self.new)) {
+            ([Some(old), ..], _) => Edit::Text { path, old, new: new?, all: self.all },
+            ([_, Some(content), _], None) => Edit::Content { path, content },
+            ([_, _, Some(to)], None) => Edit::Move { path, to },
+            ([None, None, None], None) if self.delete => Edit::Delete { path },
+            ([None, None, None], None) => Edit::Content { path, content: self.content.as_deref()? },
+            ([None, None, None], Some(new)) if !self.delete => {
+                Edit::Text { path, old: self.old.as_deref()?, new, all: false }
+            }
+            _ => return None,
+        })
+    }
+}
+
+impl Request {
+    fn task(&self) -> Result<Task<'_>> {
+        let bad = |message: String| Code::BadArgument.because(message);
+        let shared = Fields { path: self.top.path.clone(), base: self.top.base.clone(), ..Fields::default() };
+        let edits = match (filled(&self.undo), &self.edits[..]) {
+            (Some(undo), []) if self.top == Fields::default() => return Ok(Task::Undo(undo)),
+            (Some(_), _) => return Err(bad("pass either `edits` or `undo`".into())),
+            (None, []) => std::slice::from_ref(&self.top),
+            (None, _) if self.top != shared => return Err(bad("put every edit inside `edits`".into())),
+            (None, edits) if edits.len() > MAX_EDITS => {
+                return Err(Code::TooLarge.because(format!("send at most {MAX_EDITS} edits in one call")));
+            }
+            (None, edits) => edits,
+        };
+        let edits = (1..).zip(edits).map(|(number, fields)| {
+            let edit = fields.edit(filled(&self.top.path));
+            let edit =
+                edit.ok_or_else(|| bad(format!("pass `edits`, each one of {FORMS}; edit {number} is none of these")))?;
+            Ok((edit, filled(&fields.base).or(filled(&self.top.base))))
+        });
+        edits.collect::<Result<_>>().map(Task::Edits)
+    }
+}
+
+fn run(context: &Context, args: &Args) -> Result<Reply> {
+    let request: Request = args.typed()?;
+    let task = request.task()?;
+    let caller = Caller {
+        workspace: context.workspace,
+        client: context.client,
+        cwd: context.cwd,
+        cancelled: &|| context.control.is_cancelled(),
+        find_symbol: &|snapshot, given| context.symbol(snapshot, given),
+        dry_run: request.dry_run,
+        force: request.force,
+    };
+    let outcome = edit::run(&caller, &task)?;
+    let edits = if let Task::Edits(edits) = &task { edits.len() } else { 0 };
+    Ok(Reply::of(&Edited::of(&caller, outcome, edits, args.root().is_some()), args))
+}

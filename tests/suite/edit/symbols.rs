@@ -1,0 +1,107 @@
+//! Edits of a symbol by its name.
+
+use super::*;
+
+#[track_caller]
+fn check(sandbox: &Sandbox, path: &str, before: &str, mut fields: Value, after: &str) -> String {
+    sandbox.write(path, before);
+    fields["path"] = path.into();
+    let answer = edit(sandbox, json!([fields]));
+    assert_eq!(sandbox.read(path), after);
+    answer
+}
+
+#[test]
+fn a_replacement_takes_the_depth_of_the_symbol() {
+    let sandbox = Sandbox::new("");
+    let (before, after) =
+        ("class A:\n    def f(self):\n        pass\n", "class A:\n    def f(self):\n        return 1\n");
+    for new in ["def f(self):\n    return 1", "    def f(self):\n        return 1\n", "def f(self):\n        return 1"]
+    {
+        check(&sandbox, "a.py", before, json!({"symbol": "A.f", "new": new}), after);
+    }
+    let new = json!({"symbol": "f", "new": "fn f() {\n    g();\n}"});
+    check(
+        &sandbox,
+        "a.rs",
+        "impl A {\r\n\tfn f() {}\r\n}\r\n",
+        new,
+        "impl A {\r\n\tfn f() {\r\n\t\tg();\r\n\t}\r\n}\r\n",
+    );
+    let new = json!({"symbol": "f", "new": "def f(self):\n    return '''\nx'''"});
+    check(&sandbox, "a.py", before, new, "class A:\n    def f(self):\n        return '''\nx'''\n");
+    check(
+        &sandbox,
+        "a.ts",
+        "export const n = 1;\n",
+        json!({"symbol": "n", "new": "export const n = 2;"}),
+        "export const n = 2;\n",
+    );
+    check(&sandbox, "b.rs", "enum E { A, B }\n", json!({"symbol": "E.A", "new": "C(u8)"}), "enum E { C(u8), B }\n");
+}
+
+#[test]
+fn decorators_and_doc_comments_are_not_lost_silently() {
+    let sandbox = Sandbox::new("");
+    let before = "@cache\ndef f(): ...\n";
+    has(
+        &check(&sandbox, "a.py", before, json!({"symbol": "f", "new": "def f(): 1"}), "@cache\ndef f(): 1\n"),
+        &["kept"],
+    );
+    let answer =
+        check(&sandbox, "a.py", before, json!({"symbol": "f", "new": "@other\ndef f(): 1"}), "@other\ndef f(): 1\n");
+    has(&answer, &["removed `@cache`"]);
+    let before = "/// Doc.\n#[inline]\nfn g() {}\n";
+    check(
+        &sandbox,
+        "a.rs",
+        before,
+        json!({"symbol": "g", "new": "fn g() { 1; }"}),
+        "/// Doc.\n#[inline]\nfn g() { 1; }\n",
+    );
+}
+
+#[test]
+fn insertions_and_deletions_keep_the_spacing() {
+    let sandbox = Sandbox::new("");
+    let (a, b, c) = ("/// A.\nfn a() {\n}\n", "fn b() {\n}\n", "fn c() {\n}\n");
+    let all = [a, b, c].join("\n");
+    check(&sandbox, "a.rs", &[a, c].join("\n"), json!({"symbol": "a", "new": b, "at": "after"}), &all);
+    check(&sandbox, "a.rs", &[b, c].join("\n"), json!({"symbol": "b", "new": a, "at": "before"}), &all);
+    for (name, left) in [("a", [b, c]), ("b", [a, c]), ("c", [a, b])] {
+        check(&sandbox, "a.rs", &all, json!({"symbol": name, "delete": true}), &left.join("\n"));
+    }
+    check(
+        &sandbox,
+        "a.rs",
+        "struct S {\n    a: u8, // A\n    b: u8,\n}\n",
+        json!({"symbol": "a", "delete": true}),
+        "struct S {\n    b: u8,\n}\n",
+    );
+    sandbox.write("A.java", "class A {\n  int x, y;\n}\n");
+    assert_ne!(call(&sandbox, json!({"symbol": "A.x", "delete": true})).status, 0);
+}
+
+#[test]
+fn a_symbol_is_found_in_the_text_that_earlier_edits_left() {
+    let sandbox = Sandbox::new("//- /a.py\nclass A:\n    def run(self): pass\nclass B:\n    def run(self): pass\n");
+    has(&refused(&sandbox, json!([{"symbol": "run", "delete": true}]), "ambiguous"), &["a.py#A.run", "a.py#B.run"]);
+    edit(
+        &sandbox,
+        json!([{"path": "b.py", "content": "def f(): pass\n"}, {"symbol": "f", "new": "def f(): return 1"}]),
+    );
+    assert_eq!(sandbox.read("b.py"), "def f(): return 1\n");
+}
+
+#[test]
+fn writing_back_what_was_read_changes_nothing() {
+    let sandbox = Sandbox::new(
+        "//- /a.rs\n/// Doc.\r\n#[derive(Debug)]\nenum E { A, B(u8) } // end\nstruct S {\n\ta: u8, // A\n\tb: u8 }\n\
+         //- /a.py\nx = 1; y = 2  # two\nclass C:\n\n    # Why.\n    @a\n    def f(self):  \n        '''d'''\n\
+         //- /a.go\npackage a\nconst (\n\tG = 1 // g\n\tH\n)\nvar i, j int",
+    );
+    for symbol in ["E", "E.A", "E.B", "S", "S.a", "S.b", "x", "y", "C", "C.f", "G", "H", "i", "j"] {
+        let read = sandbox.json(&["read", symbol, "--mode", "full"]);
+        has(&edit(&sandbox, json!([{"symbol": symbol, "new": read["results"][0]["text"]}])), &["nothing changed"]);
+    }
+}
