@@ -163,7 +163,7 @@ fn check_hooks(report: &mut Report, part: &Part, program: &str, reinstall: &str)
             "hooks are switched off, so no output is digested",
             &format!("switch them on in {file}"),
         );
-    } else if host.hooks.as_ref().is_some_and(|hooks| hooks.needs_trust) && !is_trusted(part) {
+    } else if host.hooks.as_ref().is_some_and(|hooks| hooks.needs_trust) && !is_trusted(part, &settings) {
         report.add(
             Status::Warning,
             "the hooks are not trusted yet, so they are skipped",
@@ -175,14 +175,13 @@ fn check_hooks(report: &mut Report, part: &Part, program: &str, reinstall: &str)
     Ok(())
 }
 
-/// Codex notes each hook that the user trusted under a key that starts with the path of its file.
-fn is_trusted(part: &Part) -> bool {
+/// Codex notes in the user's settings each hook that they trusted, by its file and its place in that file.
+fn is_trusted(part: &Part, hooks: &Value) -> bool {
+    let is_ours = |group: &Value| group["hooks"][0]["command"].as_str().is_some_and(|line| line.contains(SERVER_NAME));
+    let place = hooks["hooks"]["PostToolUse"].as_array().and_then(|groups| groups.iter().position(is_ours));
+    let key = format!("{}:post_tool_use:{}:0", part.path.display(), place.unwrap_or(0));
     let settings = part.host.file(part.host.server.files, &Scope::User).and_then(|file| formats::read(&file).ok());
-    let is_ours = |(key, state): (&String, &Value)| {
-        key.starts_with(&*part.path.to_string_lossy()) && state["trusted_hash"].is_string()
-    };
-    settings
-        .is_some_and(|settings| settings["hooks"]["state"].as_object().is_some_and(|hooks| hooks.iter().any(is_ours)))
+    settings.is_some_and(|settings| settings["hooks"]["state"][key]["trusted_hash"].is_string())
 }
 
 fn check_denials(report: &mut Report, host: &Host, root: &Path) {

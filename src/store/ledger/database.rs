@@ -65,10 +65,10 @@ impl Ledger {
         transaction.commit().map_err(failed)
     }
 
-    /// Visits the entries from a time on, newest first.
+    /// Visits the entries from a time on, oldest first.
     pub fn each_since(&self, second: i64, mut visit: impl FnMut(Row)) -> Result<()> {
         let failed = |error| sqlite::failure(&self.path, error);
-        let query = "SELECT id, tokens, record FROM entries WHERE at >= ? ORDER BY at DESC, id DESC";
+        let query = "SELECT id, tokens, record FROM entries WHERE at >= ? ORDER BY at, id";
         let mut statement = self.connection.prepare(query).map_err(failed)?;
         let rows = statement.query_map([second], |row| Ok((row.get(0)?, row.get(1)?, row.get(2)?)));
         for row in rows.map_err(failed)? {

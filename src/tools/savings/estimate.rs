@@ -117,8 +117,8 @@ impl HostReport {
         lines.extend(shares.iter().map(|(kind, share)| {
             let (part, drawn) = (percent(share.bytes, bytes), bar(share.bytes as i64, bytes));
             format!(
-                "    {kind:<8} {:>7} calls {:>13} bytes {part:>4}  {drawn}",
-                grouped(share.calls),
+                "    {kind:<8} {:>13} {:>13} bytes {part:>4}  {drawn}",
+                counted(share.calls as usize, "call"),
                 grouped(share.bytes)
             )
         }));

@@ -5,6 +5,7 @@
 mod constants;
 mod estimate;
 mod figures;
+mod follow_ups;
 pub mod native;
 mod receipts;
 mod record;
@@ -86,7 +87,9 @@ fn start_of(text: &str, now: &ZonedDateTime) -> Result<Timestamp> {
 impl Query {
     fn each(&self, mut visit: impl FnMut(Row)) -> Result<()> {
         let Some(ledger) = Ledger::open()? else { return Ok(()) };
-        ledger.each_since(self.since.map_or(i64::MIN, Timestamp::as_second), |row| {
+        let mut follow_ups = follow_ups::FollowUps::default();
+        ledger.each_since(self.since.map_or(i64::MIN, Timestamp::as_second), |mut row| {
+            follow_ups.mark(&mut row.record);
             if self.project.as_ref().is_none_or(|project| project.to_string_lossy() == row.record.project) {
                 visit(row);
             }

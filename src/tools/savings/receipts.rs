@@ -1,12 +1,14 @@
 //! The ledger call by call, newest first.
 
+use std::collections::VecDeque;
+
 use serde::Serialize;
 
 use super::Query;
 use super::constants::Constants;
 use super::figures::{Figures, grouped};
 use crate::base::refusal::Result;
-use crate::store::ledger::Record;
+use crate::store::ledger::{Record, Row};
 use crate::text::tokens::{Budget, Page};
 use crate::tools::Answer;
 
@@ -29,17 +31,19 @@ struct Receipt {
 }
 
 pub fn of(query: &Query, constants: &Constants) -> Result<Receipts> {
-    let mut receipts = Receipts { results: Vec::new(), total: 0 };
+    let (mut newest, mut total) = (VecDeque::new(), 0);
     query.each(|row| {
-        receipts.total += 1;
-        if receipts.results.len() < MAX_RESULTS {
-            let mut figures = Figures::default();
-            figures.add(&row, constants);
-            let time = query.local(row.record.at).strftime("%Y-%m-%d %H:%M:%S").to_string();
-            receipts.results.push(Receipt { id: row.id, time, record: row.record, figures });
-        }
+        total += 1;
+        newest.truncate(MAX_RESULTS - 1);
+        newest.push_front(row);
     })?;
-    Ok(receipts)
+    let receipt = |row: Row| {
+        let mut figures = Figures::default();
+        figures.add(&row, constants);
+        let time = query.local(row.record.at).strftime("%Y-%m-%d %H:%M:%S").to_string();
+        Receipt { id: row.id, time, record: row.record, figures }
+    };
+    Ok(Receipts { results: newest.into_iter().map(receipt).collect(), total })
 }
 
 impl Receipt {
