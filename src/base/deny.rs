@@ -124,12 +124,18 @@ fn simple_commands(line: &str) -> Vec<Vec<String>> {
             (None | Some('"'), '\\') => word.extend(characters.next().filter(|&next| next != '\n')),
             (Some(_), _) => word.push(character),
             (None, '\'' | '"') => quote = Some(character),
+            (None, '#') if word.is_empty() => {
+                characters.find(|&next| next == '\n');
+                commands.push(Vec::new());
+            }
             (None, '&') if is_target && word.is_empty() => {}
             (None, ' ' | '\t' | '\r' | '<' | '>' | '\n' | ';' | '&' | '|' | '(' | ')' | '`') => {
                 let redirects = matches!(character, '<' | '>');
                 let ended = std::mem::take(&mut word);
-                if !ended.is_empty() && !std::mem::take(&mut is_target) && !(redirects && ended.parse::<u8>().is_ok()) {
-                    commands.last_mut().into_iter().for_each(|words| words.push(ended.clone()));
+                let is_descriptor = redirects && ended.parse::<u8>().is_ok();
+                if !(ended.is_empty() || std::mem::take(&mut is_target) || is_descriptor) {
+                    let last = commands.len() - 1;
+                    commands[last].push(ended);
                 }
                 is_target |= redirects;
                 if !redirects && !matches!(character, ' ' | '\t' | '\r') {
@@ -140,7 +146,7 @@ fn simple_commands(line: &str) -> Vec<Vec<String>> {
             (None, _) => word.push(character),
         }
     }
-    // A stray quote, as in a comment, must not hide the lines after it.
+    // A stray quote, as in a here-document, must not hide the lines after it.
     if quote.is_some() {
         commands.extend(simple_commands(&word.replace(['\'', '"'], "")));
     }
@@ -159,7 +165,8 @@ mod tests {
         for line in [
             "git push --force",
             "make && git  push '--force' origin",
-            "make # it's fine\ngit push --force",
+            "make # it's fine\ngit push --force # that's all",
+            "cat <<END\nit's\nEND\nnpm publish",
             "A=1 sudo -u me /usr/bin/git push --force",
             "bash -c 'cd x; git push --force'",
             "parsimon exec -- git push --force",

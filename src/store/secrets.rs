@@ -8,6 +8,9 @@ use std::ops::Range;
 
 pub const MASK: &str = "***";
 
+/// A longer value is always masked, and so passed over. Leaving it would mean reading it again from each of its words.
+const LONG_VALUE: usize = 40;
+
 /// The starts of issued keys, and the fewest bytes that such a key has.
 const KEY_PREFIXES: &[(&str, usize)] = &[
     ("sk-", 20),
@@ -88,17 +91,18 @@ fn secret_at(text: &str, span: Range<usize>) -> Option<Range<usize>> {
     } else if word.starts_with("eyJ") && rest.starts_with(".eyJ") {
         Some(span.start..end_of(text, span.end, |byte| is_word_byte(byte) || byte == b'.'))
     } else if word == "PRIVATE" && rest.starts_with(" KEY-----") {
-        let line = text[..span.start].rsplit('\n').next()?;
         let body = span.end + " KEY-----".len();
-        let begins = line.rsplit("-----").next()?.starts_with("BEGIN");
+        let begins = text[..span.start].rsplit("-----").next()?.starts_with("BEGIN");
         begins.then(|| body..text[body..].find("-----END").map_or(text.len(), |length| body + length))
     } else if rest.starts_with("://") {
         url_credentials(text, span.end + 3)
     } else if word == "Bearer" {
-        value_at(text, after_blanks(text, span.end)).filter(|value| has_digit(&text[value.clone()]))
+        value_at(text, after_blanks(text, span.end)).filter(|value| looks_issued(&text[value.clone()]))
     } else if (word == "-u" || word == "--user") && rest.starts_with([' ', '=']) {
         let login = value_at(text, span.end + 1)?;
-        Some(login.start + text[login.clone()].find(':')? + 1..login.end)
+        let password =
+            text[login.clone()].find(':').map(|colon| colon + 1).or((login.len() > LONG_VALUE).then_some(0))?;
+        Some(login.start + password..login.end)
     } else if names_a_secret(word) {
         named_value(text, span)
     } else {
@@ -106,8 +110,8 @@ fn secret_at(text: &str, span: Range<usize>) -> Option<Range<usize>> {
     }
 }
 
-fn has_digit(text: &str) -> bool {
-    text.bytes().any(|byte| byte.is_ascii_digit())
+fn looks_issued(value: &str) -> bool {
+    value.len() > LONG_VALUE || value.bytes().any(|byte| byte.is_ascii_digit())
 }
 
 fn is_issued_key(word: &str) -> bool {
@@ -140,7 +144,7 @@ fn named_value(text: &str, span: Range<usize>) -> Option<Range<usize>> {
     let rest = &text[sign..];
     if !rest.starts_with(['=', ':']) || rest.starts_with("==") || rest.starts_with("::") || rest.starts_with("=>") {
         let is_flag_with_value = name.starts_with('-') && sign > span.end && !rest.starts_with('-');
-        return value_at(text, sign).filter(|_| is_flag_with_value);
+        return if is_flag_with_value { value_at(text, sign) } else { None };
     }
     let start = after_blanks(text, sign + 1);
     let value = value_at(text, start)?;
@@ -151,18 +155,23 @@ fn named_value(text: &str, span: Range<usize>) -> Option<Range<usize>> {
     let is_shell_style = rest.starts_with('=') && start == span.end + 1;
     let is_quoted = value.start > start;
     let is_setting = name.bytes().all(|byte| !byte.is_ascii_lowercase()) || name.contains('-');
-    (is_shell_style || is_quoted || is_setting || has_digit(&text[value.clone()])).then_some(value)
+    (is_shell_style || is_quoted || is_setting || looks_issued(&text[value.clone()])).then_some(value)
 }
 
 /// The inside of a quoted value, or a bare one. A variable or a placeholder is no secret.
 fn value_at(text: &str, start: usize) -> Option<Range<usize>> {
     let quote_at = end_of(text, start, |byte| byte == b'\\');
-    let value = match *text.as_bytes().get(quote_at)? {
-        quote @ (b'"' | b'\'') => quote_at + 1..end_of(text, quote_at + 1, |byte| byte != quote && byte != b'\n'),
-        _ => start..end_of(text, start, |byte| !byte.is_ascii_whitespace() && !b"\"'`&;,)".contains(&byte)),
-    };
-    let shown = &text[value.clone()];
-    (!shown.starts_with(['$', '<', '{']) && shown != MASK).then_some(value)
+    let quote = text.as_bytes().get(quote_at).copied().filter(|byte| b"\"'".contains(byte));
+    let start = if quote.is_some() { quote_at + 1 } else { start };
+    if text[start..].starts_with(['$', '<', '{']) || text[start..].starts_with(MASK) {
+        return None;
+    }
+    Some(
+        start..end_of(text, start, |byte| match quote {
+            Some(quote) => byte != quote && byte != b'\n',
+            None => !byte.is_ascii_whitespace() && !b"\"'`&;,)".contains(&byte),
+        }),
+    )
 }
 
 #[cfg(test)]

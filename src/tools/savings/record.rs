@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::store::ledger::{self, Entry, Held, Kind, Native};
+use crate::store::ledger::{self, Entry, Held, Kind, Ledger, Native};
 use crate::tools::{self, Listing, Reply, Session, Surface};
 
 /// The arguments that say what a call was about. The text of an edit or a note is never among them.
@@ -52,6 +52,10 @@ fn record_call(session: &Session, name: &str, subject: &str, reply: &Reply) {
         held: reply.held_bytes.filter(|_| kind == Kind::Call).map(|bytes| Held { bytes: bytes as u64, native }),
         request: None,
     });
+    // Answers wait in the spool until they are counted, and a forgotten note must not live on there.
+    if tool.name == "memory" && subject.starts_with("forget") {
+        let _ = Ledger::open();
+    }
 }
 
 /// Notes text that is in an agent's context only because parsimon is, such as the tool list.
