@@ -27,12 +27,20 @@ pub struct Deny {
     pub commands: Vec<String>,
     /// In `.gitignore` syntax, from the root. `~/` starts at the home folder and `//` at the top of the file system.
     pub paths: Vec<String>,
+    /// Paths, in the same syntax, that may be read and not changed.
+    pub edits: Vec<String>,
 }
 
 impl Deny {
     pub fn extend(&mut self, more: Deny) {
         self.commands.extend(more.commands);
         self.paths.extend(more.paths);
+        self.edits.extend(more.edits);
+    }
+
+    /// Each list under its key in the settings.
+    pub fn lists(&self) -> [(&'static str, &[String]); 3] {
+        [("deny.commands", &self.commands), ("deny.paths", &self.paths), ("deny.edits", &self.edits)]
     }
 
     /// Refuses a line if any command in it is denied.
@@ -65,24 +73,6 @@ impl Deny {
             direct.map(String::as_str).or_else(|| inner.find_map(|word| self.rule_against(word, nesting + 1)))
         })
     }
-
-    pub fn paths_under(&self, root: &Path) -> Result<DeniedPaths> {
-        let (mut relative, mut absolute) = (GitignoreBuilder::new(root), GitignoreBuilder::new("/"));
-        let home = std::env::home_dir().map(|home| home.canonicalize().unwrap_or(home)).unwrap_or_default();
-        // A leading `!` would let a project take back what the user denied.
-        for pattern in self.paths.iter().filter(|pattern| !pattern.starts_with('!')) {
-            match (pattern.strip_prefix("~/"), pattern.starts_with("//")) {
-                (Some(rest), _) => {
-                    absolute.add_line(None, &format!("{}/{rest}", globset::escape(&home.to_string_lossy())))
-                }
-                (None, true) => absolute.add_line(None, &pattern[1..]),
-                (None, false) => relative.add_line(None, pattern),
-            }
-            .or_fail("use the setting `deny.paths`")?;
-        }
-        let build = |builder: GitignoreBuilder| builder.build().or_fail("use the setting `deny.paths`");
-        Ok(DeniedPaths { relative: build(relative)?, absolute: build(absolute)? })
-    }
 }
 
 pub struct DeniedPaths {
@@ -91,6 +81,24 @@ pub struct DeniedPaths {
 }
 
 impl DeniedPaths {
+    pub fn new(patterns: &[String], root: &Path) -> Result<DeniedPaths> {
+        let (mut relative, mut absolute) = (GitignoreBuilder::new(root), GitignoreBuilder::new("/"));
+        let home = std::env::home_dir().map(|home| home.canonicalize().unwrap_or(home)).unwrap_or_default();
+        // A leading `!` would let a project take back what the user denied.
+        for pattern in patterns.iter().filter(|pattern| !pattern.starts_with('!')) {
+            match (pattern.strip_prefix("~/"), pattern.starts_with("//")) {
+                (Some(rest), _) => {
+                    absolute.add_line(None, &format!("{}/{rest}", globset::escape(&home.to_string_lossy())))
+                }
+                (None, true) => absolute.add_line(None, &pattern[1..]),
+                (None, false) => relative.add_line(None, pattern),
+            }
+            .or_fail("use a path under [deny]")?;
+        }
+        let build = |builder: GitignoreBuilder| builder.build().or_fail("use a path under [deny]");
+        Ok(DeniedPaths { relative: build(relative)?, absolute: build(absolute)? })
+    }
+
     /// `path` is relative to the root.
     pub fn contains(&self, path: &str) -> bool {
         let has = |rules: &Gitignore, path: &Path| rules.matched_path_or_any_parents(path, false).is_ignore();
@@ -185,8 +193,8 @@ mod tests {
 
     #[test]
     fn matches_paths_from_the_root_and_from_the_top() {
-        let paths = ["/secrets", "*.vault", "//srv/app/private/**", "!*.vault"].map(String::from).into();
-        let denied = Deny { paths, ..Deny::default() }.paths_under(Path::new("/srv/app")).unwrap();
+        let paths = ["/secrets", "*.vault", "//srv/app/private/**", "!*.vault"].map(String::from);
+        let denied = DeniedPaths::new(&paths, Path::new("/srv/app")).unwrap();
         for (path, expected) in
             [("secrets/a", true), ("src/secrets/a", false), ("a/b.vault", true), ("private/x", true), ("", false)]
         {

@@ -47,6 +47,7 @@ impl<'a> Draft<'a> {
             if path.split('/').any(|part| part.eq_ignore_ascii_case(".git")) {
                 return Err(Code::OutOfScope.because(format!("use git for that; {path} is git's own")));
             }
+            scope.check_editable(path)?;
             // A path from an old record may lead through a link by now.
             if scope.locate(Path::new(folder.as_str())).as_ref() != Some(&folder) {
                 return Err(Code::OutOfScope.because(format!("put the folder back first; {folder} is a link now")));

@@ -23,11 +23,19 @@ impl Denials {
     }
 
     fn deny_path(&mut self, pattern: &str) {
-        let pattern = pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern);
-        match globset::Glob::new(pattern) {
-            Ok(_) => self.deny.paths.push(pattern.to_owned()),
-            Err(_) => self.untranslated.push(pattern.to_owned()),
-        }
+        let pattern = self.path_pattern(pattern);
+        self.deny.paths.extend(pattern);
+    }
+
+    fn deny_edit(&mut self, pattern: &str) {
+        let pattern = self.path_pattern(pattern);
+        self.deny.edits.extend(pattern);
+    }
+
+    fn path_pattern(&mut self, pattern: &str) -> Option<String> {
+        let is_sound = globset::Glob::new(pattern).is_ok();
+        self.untranslated.extend((!is_sound).then(|| pattern.to_owned()));
+        is_sound.then(|| pattern.strip_prefix('.').filter(|rest| rest.starts_with('/')).unwrap_or(pattern).to_owned())
     }
 }
 
@@ -66,10 +74,10 @@ pub fn of_claude(host: &Host, scope: &Scope) -> Denials {
                     Some(prefix) => denials.deny_prefix(prefix),
                     None => denials.deny.commands.push(command.to_owned()),
                 },
-                // Denying the tool as a whole is how people make an agent use another, such as ours.
-                ("Read" | "Edit" | "Write", "*") => {}
+                // To copy this would leave no tool of ours working, and it may be there to make the agent use them.
+                ("Read", "*") => denials.untranslated.push(rule.to_owned()),
                 ("Read", path) => denials.deny_path(path),
-                ("Edit" | "Write", _) => denials.untranslated.push(rule.to_owned()),
+                ("Edit" | "Write", path) => denials.deny_edit(path),
                 _ => {}
             }
         }
@@ -87,7 +95,7 @@ pub fn of_cursor(host: &Host, scope: &Scope) -> Denials {
                 }
                 ("Shell", command) => denials.deny_prefix(&command.replacen(':', " ", 1)),
                 ("Read", path) => denials.deny_path(path),
-                ("Write", _) => denials.untranslated.push(rule.to_owned()),
+                ("Write", path) => denials.deny_edit(path),
                 _ => {}
             }
         }
@@ -168,7 +176,7 @@ pub fn of_opencode(host: &Host, scope: &Scope) -> Denials {
         let permission = &settings["permission"];
         denials.deny.commands.extend(denied(&permission["bash"]));
         denied(&permission["read"]).iter().filter(|path| *path != "*").for_each(|path| denials.deny_path(path));
-        denials.untranslated.extend(denied(&permission["edit"]).iter().map(|path| format!("edit {path}")));
+        denied(&permission["edit"]).iter().for_each(|path| denials.deny_edit(path));
     }
     denials
 }

@@ -16,6 +16,7 @@ pub struct Scope {
     settings: Settings,
     allowed_secrets: GlobSet,
     denied: DeniedPaths,
+    read_only: DeniedPaths,
     excluded: Gitignore,
     /// parsimon's own folders, in case they lie inside the root.
     own_folders: Vec<PathBuf>,
@@ -38,7 +39,8 @@ impl Scope {
         Ok(Scope {
             root: root.to_owned(),
             allowed_secrets: allowed.build().or_fail("use the setting `allow_secrets`")?,
-            denied: settings.deny.paths_under(root)?,
+            denied: DeniedPaths::new(&settings.deny.paths, root)?,
+            read_only: DeniedPaths::new(&settings.deny.edits, root)?,
             excluded: excluded.build().or_fail("use the setting `exclude`")?,
             own_folders: [home::cache_dir(), home::state_dir()].iter().map(|folder| real_path(folder)).collect(),
             settings,
@@ -62,6 +64,13 @@ impl Scope {
         let is_allowed =
             || self.allowed_secrets.is_match(path.as_str()) || self.allowed_secrets.is_match(path.file_name());
         self.denied.contains(path) || (names_a_secret(path) && !is_allowed())
+    }
+
+    pub fn check_editable(&self, path: &RelPath) -> Result<()> {
+        if self.read_only.contains(path) || self.denied.contains(path) {
+            return Err(Code::OutOfScope.because(format!("leave {path} as it is; the user denied edits to it")));
+        }
+        Ok(())
     }
 
     pub(super) fn is_excluded(&self, path: &Path, is_dir: bool) -> bool {

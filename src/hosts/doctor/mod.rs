@@ -188,9 +188,9 @@ fn check_denials(report: &mut Report, host: &Host, root: &Path) {
     let (Some(read), Ok(Settings { deny: ours, .. })) = (host.denials, Settings::of_project(root)) else { return };
     for (scope, flag) in [(Scope::User, ""), (Scope::Project(root.to_owned()), " --project")] {
         let theirs = read(host, &scope).deny;
-        let commands = theirs.commands.into_iter().filter(|rule| !ours.commands.contains(rule));
-        let missing: Vec<String> =
-            commands.chain(theirs.paths.into_iter().filter(|rule| !ours.paths.contains(rule))).collect();
+        let lists = theirs.lists().into_iter().zip(ours.lists());
+        let missing = lists.flat_map(|((_, theirs), (_, ours))| theirs.iter().filter(|rule| !ours.contains(rule)));
+        let missing: Vec<&str> = missing.map(String::as_str).collect();
         let text = format!("the host denies these, and [deny] does not: {}", missing.join(", "));
         if !missing.is_empty() && report.findings.iter().all(|finding| finding.text != text) {
             report.add(Status::Warning, text, &format!("run `parsimon install {}{flag}`", host.name));

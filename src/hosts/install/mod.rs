@@ -76,12 +76,12 @@ fn carry_over_denials(plan: &mut Plan, host: &Host, scope: &Scope) -> Result<()>
     let Some(read) = host.denials else { return Ok(()) };
     let Denials { deny, untranslated } = read(host, scope);
     let file = settings_file(scope);
-    for (key, rules) in [("deny.commands", &deny.commands), ("deny.paths", &deny.paths)] {
+    for (key, rules) in deny.lists() {
         if !rules.is_empty() {
             plan.changes.edit(&file, |text| formats::toml::with_items(text, key, rules))?;
         }
     }
-    if deny.commands.len() + deny.paths.len() > 0 {
+    if deny != Default::default() {
         plan.notes.push(format!(
             "{}: What it denies is also under [deny] in {}, and stays after an uninstall.",
             host.title,

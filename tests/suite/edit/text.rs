@@ -22,7 +22,8 @@ fn several_edits_land_together_and_show_their_new_lines() {
           4 3
         b.txt  +1 -1, digest 3b112623; matched ignoring indentation
           1 	bar()
-    "#]].assert_eq(&edit(&sandbox, edits));
+    "#]]
+    .assert_eq(&edit(&sandbox, edits));
     assert_eq!([sandbox.read("a.txt"), sandbox.read("b.txt")], ["zero\none\ntwo\n3\n", "\tbar()\n"]);
 }
 
@@ -40,7 +41,8 @@ fn a_failing_edit_stops_them_all_and_shows_the_nearest_text() {
           2 let total = price * count;
           3 last
         line 2 has `let total = price * count;` where `old` has `let total = price * amount;`
-    "#]].assert_eq(&refused(&sandbox, edits, "no_match"));
+    "#]]
+    .assert_eq(&refused(&sandbox, edits, "no_match"));
     assert_eq!(sandbox.read("a.txt"), "one\n");
     assert!(!sandbox.root.join("new").exists());
 }
