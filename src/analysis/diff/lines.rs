@@ -64,12 +64,22 @@ impl LineDiff {
         lines.start as u32 + 1..lines.end as u32 + 1
     }
 
-    /// Unified hunks. `heading` names what encloses a line of the new text.
-    pub fn hunks(&self, old: &Text, new: &Text, heading: impl Fn(u32) -> Option<String>) -> Vec<String> {
+    /// Unified hunks. `shows` picks changes by their first and last old and new lines, and `heading` names what
+    /// encloses a line of the new text.
+    pub fn hunks(
+        &self,
+        old: &Text,
+        new: &Text,
+        shows: impl Fn((u32, u32), (u32, u32)) -> bool,
+        heading: impl Fn(u32) -> Option<String>,
+    ) -> Vec<String> {
+        let lines = |range: std::ops::Range<usize>| (range.start as u32 + 1, range.end as u32);
+        let is_shown = |op: &DiffOp| op.tag() != DiffTag::Equal && shows(lines(op.old_range()), lines(op.new_range()));
         let hunk = |ops: Vec<DiffOp>| {
             let mut hunk = similar::udiff::UnifiedHunkHeader::new(&ops).to_string();
             let first_change = ops.iter().find(|op| op.tag() != DiffTag::Equal);
-            if let Some(heading) = first_change.and_then(|op| heading(op.new_range().start as u32 + 1)) {
+            let written = |op: &DiffOp| op.new_range().map(|at| at as u32 + 1).find(|&at| !new.line(at).trim().is_empty());
+            if let Some(heading) = first_change.and_then(|op| heading(written(op).unwrap_or(op.new_range().start as u32))) {
                 let _ = write!(hunk, " {heading}");
             }
             for op in &ops {
@@ -83,6 +93,7 @@ impl LineDiff {
             }
             hunk
         };
-        similar::group_diff_ops(self.ops.clone(), CONTEXT_LINES).into_iter().map(hunk).collect()
+        let groups = similar::group_diff_ops(self.ops.clone(), CONTEXT_LINES).into_iter();
+        groups.filter(|ops| ops.iter().any(is_shown)).map(hunk).collect()
     }
 }

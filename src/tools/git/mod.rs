@@ -1,0 +1,98 @@
+//! The `git` tool: the state of the work tree, changes by symbol, their review, and history.
+
+mod blame;
+mod changes;
+mod diff;
+mod log;
+mod range;
+pub(super) mod revision;
+mod status;
+mod summary;
+
+use serde::Deserialize;
+
+use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
+use crate::base::path::RelPath;
+use crate::base::refusal::{Code, Result};
+use crate::git::{Commit, Repository};
+use crate::text;
+
+pub const TOOL: Tool = Tool {
+    name: "git",
+    description: "Changes by symbol; replaces git status, diff, log and blame. review: what a change breaks, and \
+                  tests to run. Without base and head: uncommitted work.",
+    params: &[
+        Param::new("view", Shape::Choice(&["status", "diff", "log", "blame"]), "What to show").positional(),
+        Param::new("base", Shape::Text, "The older revision, or a range A..B or A...B"),
+        Param::new("head", Shape::Text, "The newer revision, in place of the work tree").aka(&["rev", "commit"]),
+        Param::new("path", Shape::Text, "Only this file or folder; for blame also PATH:10-40")
+            .aka(&["file", "file_path"]),
+        Param::new("symbol", Shape::Text, "Only this symbol, for diff, log and blame"),
+    ],
+    default_budget: 4000,
+    read_only: true,
+    listing: Listing::Always,
+    run: Run::Workspace(run),
+};
+
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum View {
+    #[default]
+    Status,
+    Diff,
+    Log,
+    Blame,
+}
+
+#[derive(Deserialize)]
+struct Request {
+    #[serde(default)]
+    view: View,
+    base: Option<String>,
+    head: Option<String>,
+    path: Option<String>,
+    symbol: Option<String>,
+}
+
+impl Request {
+    /// The root, when no `path` was given.
+    fn within(&self, context: &Context) -> Result<RelPath> {
+        self.path.as_deref().map_or_else(|| Ok(RelPath::default()), |path| context.path(path))
+    }
+}
+
+fn run(context: &Context, args: &Args) -> Result<Reply> {
+    let mut request: Request = args.typed()?;
+    for value in [&mut request.base, &mut request.head, &mut request.path, &mut request.symbol] {
+        value.take_if(|value| value.trim().is_empty());
+    }
+    let unused = match request.view {
+        View::Status if request.base.is_some() || request.head.is_some() => Some("`base` or `head`"),
+        View::Status if request.symbol.is_some() => Some("`symbol`"),
+        View::Blame if request.base.is_some() => Some("`base`"),
+        _ => None,
+    };
+    if let Some(unused) = unused {
+        return Err(Code::BadArgument.because(format!("use view diff or log; this view takes no {unused}")));
+    }
+    let repository = Repository::open(context.workspace.root())?;
+    Ok(match request.view {
+        View::Status => Reply::of(&status::gather(context, &repository, &request)?, args),
+        View::Diff => Reply::of(&diff::gather(context, &repository, &request)?, args),
+        View::Log => Reply::of(&log::gather(context, &repository, &request)?, args),
+        View::Blame => Reply::of(&blame::gather(context, &repository, &request)?, args),
+    })
+}
+
+/// A name or a subject from the repository, kept to one line and away from the terminal's controls.
+pub(super) fn printable(text: &str) -> String {
+    let escaped = |c: char| if c.is_control() { c.escape_debug().to_string() } else { c.to_string() };
+    text::prefix(text, 400).chars().map(escaped).collect()
+}
+
+fn commit_line(commit: &Commit) -> String {
+    let merge = if commit.parents.len() > 1 { " (merge)" } else { "" };
+    let subject = text::prefix(&commit.subject, 120);
+    printable(&format!("{} {} {}: {subject}{merge}", commit.id.short(), commit.date, commit.author))
+}
