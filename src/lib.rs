@@ -9,6 +9,7 @@ mod daemon;
 mod db;
 mod digest;
 mod edit;
+mod git;
 mod hosts;
 mod lsp;
 mod mcp;

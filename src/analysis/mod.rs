@@ -3,6 +3,7 @@
 //! Invariant: nothing here knows a protocol, a budget or how an answer is printed.
 
 pub mod diagnostics;
+pub mod diff;
 pub mod name_match;
 pub mod outline;
 pub mod roles;

@@ -17,7 +17,7 @@ impl Repository {
     /// Lines are followed through moves within the file and from other files.
     pub fn blame(&self, commit: &Id, path: &RelPath, first: u32, last: u32) -> Result<Blame> {
         let range = format!("-L{first},{last}");
-        let options = ["blame", "--incremental", "--no-textconv", "--encoding=UTF-8", "-M", "-C", &range];
+        let options = ["blame", "--incremental", "--no-textconv", "--encoding=UTF-8", "-M", "-C20", &range];
         let output = lossy(&self.output(&[&options[..], &[&commit.0, "--", path]].concat())?);
         let (mut blame, mut known, mut current, mut seconds) = (Blame::default(), HashMap::new(), None, 0);
         for (key, value) in output.lines().filter_map(|line| line.split_once(' ')) {

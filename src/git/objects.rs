@@ -125,7 +125,8 @@ impl Repository {
             Some(old) => old.0.clone(),
             None => lossy(&self.output(&["hash-object", "-t", "tree", "--stdin"])?).trim().to_owned(),
         };
-        let raw = lossy(&self.output(&["diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", &old, &new.0])?);
+        let raw =
+            lossy(&self.output(&["diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", &old, &new.0])?);
         let (mut fields, mut differences) = (raw.split('\0'), Vec::new());
         while let Some(header) = fields.next() {
             differences.extend(Difference::parse(header, &mut fields));

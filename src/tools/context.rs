@@ -30,7 +30,11 @@ pub fn serve(workspace: &Arc<Workspace>, call: &Call, control: &Control) -> Resu
         return Err(Code::Failed.because(format!("run `parsimon stop`; the daemon has no tool `{}`", call.tool)));
     };
     let context = Context { workspace, client: &call.client, cwd: &call.cwd, control, asker: Asker::Agent };
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| run(&context, &call.args))).unwrap_or_else(|_| {
+    let answer = || match call.args.values().get("rev").and_then(|rev| rev.as_str()).filter(|rev| !rev.is_empty()) {
+        Some(rev) => super::git::revision::at_named(&context, rev, |context| run(context, &call.args)),
+        None => run(&context, &call.args),
+    };
+    std::panic::catch_unwind(std::panic::AssertUnwindSafe(answer)).unwrap_or_else(|_| {
         Err(Code::Failed.because(format!("please report this: `{}` met an internal error", call.tool)))
     })
 }

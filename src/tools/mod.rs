@@ -5,6 +5,7 @@
 mod args;
 mod context;
 mod edit;
+mod git;
 mod read;
 mod reply;
 pub mod savings;
@@ -26,6 +27,7 @@ pub const TOOLS: &[&Tool] = &[
     &search::TOOL,
     &read::TOOL,
     &edit::TOOL,
+    &git::TOOL,
     &status::STATUS,
     &status::INDEX,
     &savings::TOOL,

@@ -175,6 +175,11 @@ impl Workspace {
         }
     }
 
+    /// The files in whose place agents see an editor's buffer.
+    pub fn unsaved_paths(&self) -> Vec<RelPath> {
+        self.inputs.lock().unsaved.keys().cloned().collect()
+    }
+
     /// The path that stands for a file outside the root.
     pub fn outside_path(file: &Path) -> RelPath {
         let parts = file.iter().map(|part| part.to_string_lossy()).filter(|part| part != "..");

@@ -73,6 +73,13 @@ impl Scope {
         Ok(())
     }
 
+    /// Whether a file that git tracks would be in the workspace, were it on disk.
+    pub fn admits(&self, path: &RelPath) -> bool {
+        !self.is_secret(path)
+            && !path.split('/').any(|folder| folder == "node_modules")
+            && !self.excluded.matched_path_or_any_parents(path.as_str(), false).is_ignore()
+    }
+
     pub(super) fn is_excluded(&self, path: &Path, is_dir: bool) -> bool {
         self.excluded.matched(path, is_dir).is_ignore() || (is_dir && self.own_folders.iter().any(|own| own == path))
     }

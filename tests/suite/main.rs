@@ -2,6 +2,7 @@
 
 mod edit;
 mod freshness;
+mod git;
 mod lifecycle;
 mod lsp;
 mod mcp;

@@ -78,8 +78,11 @@ impl LineDiff {
         let hunk = |ops: Vec<DiffOp>| {
             let mut hunk = similar::udiff::UnifiedHunkHeader::new(&ops).to_string();
             let first_change = ops.iter().find(|op| op.tag() != DiffTag::Equal);
-            let written = |op: &DiffOp| op.new_range().map(|at| at as u32 + 1).find(|&at| !new.line(at).trim().is_empty());
-            if let Some(heading) = first_change.and_then(|op| heading(written(op).unwrap_or(op.new_range().start as u32))) {
+            let written =
+                |op: &DiffOp| op.new_range().map(|at| at as u32 + 1).find(|&at| !new.line(at).trim().is_empty());
+            if let Some(heading) =
+                first_change.and_then(|op| heading(written(op).unwrap_or(op.new_range().start as u32)))
+            {
                 let _ = write!(hunk, " {heading}");
             }
             for op in &ops {

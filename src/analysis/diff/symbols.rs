@@ -114,7 +114,8 @@ fn pair_by<'a, K: Hash + Eq>(
     for (index, side) in old.iter().enumerate().rev() {
         key(side, true).into_iter().for_each(|key| waiting.entry(key).or_default().push(index));
     }
-    let matched = new.iter().enumerate().filter_map(|(at, side)| Some((waiting.get_mut(&key(side, false)?)?.pop()?, at)));
+    let matched =
+        new.iter().enumerate().filter_map(|(at, side)| Some((waiting.get_mut(&key(side, false)?)?.pop()?, at)));
     let matched = matched.collect();
     take_pairs(old, new, matched)
 }
@@ -143,7 +144,9 @@ fn pair_alike<'a>(old: &mut Vec<Side<'a>>, new: &mut Vec<Side<'a>>) -> Vec<(Side
             let (a, b, same_file) = (was.symbol(), is.symbol(), was.place.file == is.place.file);
             let is_alike_in_kind = a.kind == b.kind || (a.kind.is_callable() && b.kind.is_callable());
             let needed = match (a.name == b.name, old_bag.len()) {
-                _ if !is_alike_in_kind || (a.parent.is_some() && !a.kind.is_callable() && !a.kind.is_type()) => continue,
+                _ if !is_alike_in_kind || (a.parent.is_some() && !a.kind.is_callable() && !a.kind.is_type()) => {
+                    continue;
+                }
                 (true, MIN_TOKENS_FOR_LIKENESS..) => 60,
                 (true, _) => 80,
                 (false, MIN_TOKENS_FOR_LIKENESS..) if same_file => 80,
@@ -220,11 +223,14 @@ pub fn symbol_changes(files: &[Versions]) -> Vec<SymbolChange> {
     let mut changes: Vec<_> =
         in_place.iter().filter_map(|(old, new)| Some(both(edit_of(old, new)?, old, new, false))).collect();
     for (old, new) in &displaced {
-        let follows_parent = old.parent().and_then(|it| moved.get(&it).copied()).is_some_and(|it| new.parent() == Some(it));
+        let follows_parent =
+            old.parent().and_then(|it| moved.get(&it).copied()).is_some_and(|it| new.parent() == Some(it));
         changes.push(match (old.symbol().name == new.symbol().name, follows_parent) {
             (false, _) => both(How::Renamed, old, new, false),
             (true, false) => both(How::Moved, old, new, false),
-            (true, true) => edit_of(old, new).map_or(both(How::Moved, old, new, true), |how| both(how, old, new, false)),
+            (true, true) => {
+                edit_of(old, new).map_or(both(How::Moved, old, new, true), |how| both(how, old, new, false))
+            }
         });
     }
     changes.extend(gone.iter().map(|side| {

@@ -104,7 +104,8 @@ fn commits_by_line(
     let entry = repository.entry(tip, path)?;
     let Some(Blob::Text(committed)) = repository.blobs(&entry)?.into_values().next() else { return Ok(HashMap::new()) };
     let diff = LineDiff::new(&committed, &passage.text);
-    let kept: Vec<(u32, u32)> = diff.kept_lines().filter(|(line, _)| (passage.first..=passage.last).contains(line)).collect();
+    let kept: Vec<(u32, u32)> =
+        diff.kept_lines().filter(|(line, _)| (passage.first..=passage.last).contains(line)).collect();
     let Some(((_, first), (_, last))) = kept.first().zip(kept.last()) else { return Ok(HashMap::new()) };
     let blame = repository.blame(tip, path, *first, *last)?;
     let commits: Vec<Arc<Commit>> = blame.commits.into_iter().map(Arc::new).collect();
@@ -123,7 +124,8 @@ impl Answer for Blame {
             let id = run.commit.as_ref().map(|commit| &commit.id);
             let earlier = known.get(&id).copied();
             known.entry(id).or_insert(blocks.len());
-            let lines = if run.line == run.end_line { run.line.to_string() } else { format!("{}-{}", run.line, run.end_line) };
+            let lines =
+                if run.line == run.end_line { run.line.to_string() } else { format!("{}-{}", run.line, run.end_line) };
             if last - first < MAX_QUOTED_LINES {
                 blocks.push(earlier.and(id).map_or_else(|| title(run), |id| id.short().to_owned()));
                 let quote = |line| format!("  {line} {}", text::prefix(text.line(line), 200));

@@ -95,8 +95,8 @@ impl Changes {
         candidates.sort_by_cached_key(|it| (!scope.admits(&it.path), roles::of_path(&it.path) == Role::Generated));
         let unread = candidates.split_off(max_compared.min(candidates.len()));
         let sources = candidates.iter().flat_map(|candidate| [&candidate.old, &candidate.new]);
-        let blobs =
-            repository.blobs(sources.filter_map(|it| if let Source::Object(entry) = it { Some(entry) } else { None }))?;
+        let blobs = repository
+            .blobs(sources.filter_map(|it| if let Source::Object(entry) = it { Some(entry) } else { None }))?;
         let unsaved = context.workspace.unsaved_paths();
         let content = |path: &RelPath, source: &Source| match source {
             Source::Absent => Ok(Content::Absent),
@@ -197,7 +197,9 @@ impl Loaded {
         let is_alike = existed && exists && old_path.is_none() && lines.added() + lines.removed() == 0;
         let note = other.or(match roles::of_file(&self.path, if exists { new } else { old }) {
             _ if is_alike => Some("only its mode, line endings or encoding"),
-            Role::Generated if self.path.file_name().contains("lock") || self.path.ends_with(".sum") => Some("lock file"),
+            Role::Generated if self.path.file_name().contains("lock") || self.path.ends_with(".sum") => {
+                Some("lock file")
+            }
             Role::Generated => Some("generated"),
             _ => None,
         });

@@ -42,7 +42,8 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
         let text = |side: &Option<Document>| side.as_ref().map_or_else(Arc::<Text>::default, |it| it.text.clone());
         let only = wanted.as_ref().map(|wanted| [old, new].map(|side| extents(side.as_ref(), wanted)));
         let shows = |old_lines: (u32, u32), new_lines: (u32, u32)| {
-            let meets = |extents: &[Extent], (first, last)| extents.iter().any(|it| it.first <= last && first <= it.last);
+            let meets =
+                |extents: &[Extent], (first, last)| extents.iter().any(|it| it.first <= last && first <= it.last);
             only.as_ref().is_none_or(|[old, new]| meets(old, old_lines) || meets(new, new_lines))
         };
         summary.hunks = file.lines.hunks(&text(old), &text(new), shows, |line| enclosing(versions, line));
@@ -86,7 +87,8 @@ pub fn list_files(page: &mut Page, files: &[FileSummary], budget: Budget) -> usi
         let symbols = file.symbol_lines(most, in_full).into_iter().filter(|_| most > 0);
         symbols.fold(file.heading(), |block, line| format!("{block}\n  {line}"))
     };
-    let fits = |&detail: &(usize, bool)| budget.fits(&files.iter().map(|file| block(file, detail) + "\n").collect::<String>());
+    let fits =
+        |&detail: &(usize, bool)| budget.fits(&files.iter().map(|file| block(file, detail) + "\n").collect::<String>());
     let detail = [(40, true), (8, true), (3, false)].into_iter().find(fits).unwrap_or((0, false));
     files.len() - files.iter().take_while(|file| page.push(&block(file, detail))).count()
 }

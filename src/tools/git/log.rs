@@ -124,7 +124,8 @@ impl History {
             for commit in repository.log(log)?.into_iter().filter(|commit| !commit.files.is_empty()) {
                 let Some(now) = trail.take() else { break };
                 examined += 1;
-                if examined > EXAMINED_COMMITS || self.results.len() == LISTED_COMMITS || context.control.is_cancelled() {
+                if examined > EXAMINED_COMMITS || self.results.len() == LISTED_COMMITS || context.control.is_cancelled()
+                {
                     self.next = Some(commit.id.short().to_owned());
                     self.notes.push(format!("there it is {}#{}", now.path, now.name));
                     return Ok(());

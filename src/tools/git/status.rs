@@ -52,7 +52,8 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
     );
     let state = state?;
     let tracked = |sides: &dyn Fn(&StatusEntry) -> Option<(Source, Source)>| -> Vec<Candidate> {
-        let candidate = |entry: &StatusEntry| sides(entry).map(|(old, new)| Candidate { path: entry.path.clone(), old, new });
+        let candidate =
+            |entry: &StatusEntry| sides(entry).map(|(old, new)| Candidate { path: entry.path.clone(), old, new });
         state.entries.iter().filter_map(candidate).collect()
     };
     let each = |paths: &[RelPath], old: Source, new: Source| -> Vec<Candidate> {

@@ -30,6 +30,7 @@ pub const TOOL: Tool = Tool {
         ]),
         Param::new("mode", Shape::Choice(&["auto", "outline", "full"]), "Whole text or outline; auto goes by size"),
         Param::new("since", Shape::Texts, "Digests from earlier reads; only what changed since is sent"),
+        super::git::revision::REV,
     ],
     default_budget: 12_000,
     read_only: true,

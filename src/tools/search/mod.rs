@@ -34,6 +34,7 @@ pub const TOOL: Tool = Tool {
         Param::new("lang", Shape::Text, "Only in this language, or files with this extension").aka(&["language"]),
         Param::new("context", Shape::Number, "Lines to show around each hit").aka(&["context_lines"]),
         Param::new("limit", Shape::Number, "The most hits to show (default 25)").aka(&["max_results"]),
+        super::git::revision::REV,
     ],
     default_budget: 3000,
     read_only: true,
