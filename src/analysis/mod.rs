@@ -6,6 +6,7 @@ pub mod diagnostics;
 pub mod diff;
 pub mod name_match;
 pub mod outline;
+pub mod pattern_search;
 pub mod roles;
 pub mod symbols;
 pub mod text_search;

@@ -11,6 +11,7 @@ pub mod lines;
 mod matching;
 mod merge;
 mod plan;
+mod rewrite;
 mod symbol;
 mod undo;
 mod validate;
@@ -23,6 +24,7 @@ pub use self::content::{Change, Content};
 use self::draft::Draft;
 use self::journal::{Author, Journal};
 pub use self::journal::{EditId, recover};
+pub use self::rewrite::Selection;
 pub use self::symbol::Action;
 use self::validate::Verdict;
 use crate::base::path::RelPath;
@@ -34,6 +36,7 @@ pub enum Edit<'a> {
     Text { path: &'a str, old: &'a str, new: &'a str, all: bool },
     Content { path: &'a str, content: &'a str },
     Symbol { symbol: String, action: Action<'a> },
+    Pattern { path: &'a str, pattern: &'a str, new: &'a str },
     Move { path: &'a str, to: &'a str },
     Delete { path: &'a str },
 }
@@ -52,6 +55,7 @@ pub struct Caller<'a> {
     pub cwd: &'a Path,
     pub cancelled: &'a dyn Fn() -> bool,
     pub find_symbol: &'a dyn Fn(&Snapshot, &str) -> Result<SymbolRef>,
+    pub select: &'a dyn Fn(&str) -> Result<Selection>,
     pub dry_run: bool,
     pub force: bool,
 }

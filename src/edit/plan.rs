@@ -3,7 +3,7 @@
 use super::content::Content;
 use super::draft::{self, Draft};
 use super::symbol::{self, Action};
-use super::{Edit, lines, matching};
+use super::{Edit, lines, matching, rewrite};
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
@@ -15,6 +15,7 @@ pub fn apply(draft: &mut Draft, edit: &Edit, base: Option<&str>) -> Result<()> {
         Edit::Text { path, old, new, all } => replace_text(draft, &draft.path(path)?, old, new, all, base),
         Edit::Content { path, content } => write_whole(draft, &draft.path(path)?, content, base),
         Edit::Symbol { ref symbol, action } => edit_symbol(draft, symbol, action, base),
+        Edit::Pattern { path, pattern, new } => rewrite::rewrite(draft, path, pattern, new, base),
         Edit::Delete { path } => {
             let path = draft.path_of_entry(path)?;
             if let Some(base) = draft.stale_base(&path, base)? {

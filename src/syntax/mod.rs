@@ -8,6 +8,7 @@ pub mod highlight;
 mod language;
 pub mod model;
 mod parse;
+pub mod pattern;
 mod query;
 pub mod ranges;
 pub mod rules;

@@ -5,12 +5,14 @@ mod answer;
 use serde::Deserialize;
 
 use self::answer::Edited;
+use super::search::Filter;
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::base::refusal::{Code, Result};
-use crate::edit::{self, Action, Caller, Edit, Task};
+use crate::edit::{self, Action, Caller, Edit, Selection, Task};
 
 const MAX_EDITS: usize = 5000;
-const FORMS: &str = "{path,old,new,all?} {path,content} {symbol,new,at?} {path,move} {path or symbol,delete}";
+const FORMS: &str =
+    "{path,old,new,all?} {path,content} {symbol,new,at?} {path,pattern,new} {path,move} {path or symbol,delete}";
 
 const FIELDS: &[Param] = &[
     Param::new("path", Shape::Text, "The file").aka(&["file", "file_path"]),
@@ -20,6 +22,11 @@ const FIELDS: &[Param] = &[
     Param::new("content", Shape::Text, "The whole text of the file"),
     Param::new("symbol", Shape::Text, "The symbol to change: name, Type.name or PATH#Type.name"),
     Param::new("at", Shape::Choice(&["replace", "before", "after"]), "Where `new` goes, relative to the symbol"),
+    Param::new(
+        "pattern",
+        Shape::Text,
+        "Code to rewrite, with $A for a node and $$$A for several; `path` may be a glob",
+    ),
     Param::new("move", Shape::Text, "The file's new path"),
     Param::new("delete", Shape::Flag, "Delete the file or the symbol"),
     Param::new("base", Shape::Text, "The digest from an earlier read, so that changes since are merged"),
@@ -46,7 +53,7 @@ const PARAMS: [Param; OWN.len() + FIELDS.len()] = {
 pub const TOOL: Tool = Tool {
     name: "edit",
     description: "Change files, all or nothing, syntax-checked. Replaces Edit/Write/sed/mv; no read needed. Each edit: \
-                  {path,old,new,all?} {path,content} {symbol,new,at?} {path,move} {path|symbol,delete}. \
+                  {path,old,new,all?} {path,content} {symbol,new,at?} {path,pattern,new} {path,move} {path|symbol,delete}. \
                   base: a read's digest, to merge. undo: id or last",
     params: &PARAMS,
     default_budget: 1500,
@@ -65,6 +72,7 @@ struct Fields {
     content: Option<String>,
     symbol: Option<String>,
     at: Option<String>,
+    pattern: Option<String>,
     r#move: Option<String>,
     delete: bool,
     base: Option<String>,
@@ -93,6 +101,10 @@ impl Fields {
         let kinds = [&self.old, &self.content, &self.r#move].map(filled);
         if kinds.iter().flatten().count() + usize::from(self.delete) > 1 {
             return None;
+        }
+        if let Some(pattern) = filled(&self.pattern) {
+            let is_alone = kinds == [None; 3] && !self.delete && filled(&self.symbol).is_none();
+            return Some(Edit::Pattern { path: path.filter(|_| is_alone)?, pattern, new: new? });
         }
         if let Some(symbol) = filled(&self.symbol) {
             let symbol = match path {
@@ -159,6 +171,10 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         cwd: context.cwd,
         cancelled: &|| context.control.is_cancelled(),
         find_symbol: &|snapshot, given| context.symbol(snapshot, given),
+        select: &|path| {
+            let filter = Filter::new(context, Some(path), None)?;
+            Ok(Selection { named: filter.named().cloned(), keeps: Box::new(move |path| filter.keeps(path)) })
+        },
         dry_run: request.dry_run,
         force: request.force,
     };

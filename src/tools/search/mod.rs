@@ -5,6 +5,7 @@ mod files;
 mod filter;
 mod hits;
 mod lines;
+mod pattern;
 
 use serde::Deserialize;
 
@@ -29,7 +30,11 @@ pub const TOOL: Tool = Tool {
             .required()
             .positional()
             .aka(&["pattern", "q"]),
-        Param::new("mode", Shape::Choice(&["auto", "text", "regex", "symbol", "files"]), "How to read the query"),
+        Param::new(
+            "mode",
+            Shape::Choice(&["auto", "text", "regex", "symbol", "files", "pattern"]),
+            "How to read the query",
+        ),
         Param::new("path", Shape::Text, "Only in this folder, file or glob").aka(&["file", "file_path", "glob"]),
         Param::new("lang", Shape::Text, "Only in this language, or files with this extension").aka(&["language"]),
         Param::new("context", Shape::Number, "Lines to show around each hit").aka(&["context_lines"]),
@@ -51,6 +56,7 @@ enum Mode {
     Regex,
     Symbol,
     Files,
+    Pattern,
 }
 
 #[derive(Deserialize)]
@@ -96,6 +102,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         Mode::Text => search.lines(Syntax::Literal)?,
         Mode::Regex => search.lines(Syntax::Regex)?,
         Mode::Symbol => search.definitions(Fit::Prefix)?.or_else(|| search.near_definitions())?,
+        Mode::Pattern => search.pattern()?,
         Mode::Files => search.files(true)?,
     };
     if hits.total == 0 {
@@ -139,6 +146,7 @@ impl Search<'_> {
             Mode::Text => "mode auto also tries other cases and near names",
             Mode::Regex => "`(?i)` ignores case",
             Mode::Symbol => "mode text also finds uses, and files that are not parsed",
+            Mode::Pattern => "a pattern must cover whole nodes, with `$A` for one and `$$$` for any number",
             Mode::Files => "try a part of the name, or a glob such as `**/*.py`",
         };
         format!("no match for `{}`: {next_step}", crate::text::prefix(self.query, 80))

@@ -2,6 +2,7 @@
 
 mod concurrency;
 mod files;
+mod patterns;
 mod symbols;
 mod text;
 mod undo;
