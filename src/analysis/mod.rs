@@ -4,7 +4,9 @@
 
 pub mod diagnostics;
 pub mod diff;
+pub mod hierarchy;
 pub mod name_match;
+pub mod navigation;
 pub mod outline;
 pub mod pattern_search;
 pub mod roles;

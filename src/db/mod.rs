@@ -6,8 +6,11 @@ mod content;
 mod database;
 mod files;
 mod inputs;
+pub mod modules;
+mod resolve;
 
 pub use content::{Content, Live, Origin, Stamp, Stored};
 pub use database::{Database, Db, Store};
 pub use files::*;
 pub use inputs::{Disk, File, Overlays, Source, Sources, View};
+pub use resolve::{DefRef, Entity, Miss, Resolved, Resolver, Unit, interface, uses_named};

@@ -197,6 +197,11 @@ impl Language {
         &self.row().rules
     }
 
+    /// The language in which the prelude is written: the last of those that share it.
+    pub fn prelude_language(self) -> Language {
+        Language::all().filter(|other| other.rules().modules == self.rules().modules).last().unwrap_or(self)
+    }
+
     /// `resolved` when names are followed across files, else `outlined`.
     pub fn tier(self) -> &'static str {
         if self.rules().modules.is_some() { "resolved" } else { "outlined" }

@@ -42,7 +42,7 @@ pub struct Protocols {
 }
 
 /// Which rule turns module paths into files.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Modules {
     Cargo,
     Python,

@@ -1,0 +1,102 @@
+//! Which files import which.
+
+use crate::db::{self, Db, Entity, File, Miss, Resolver, View, modules};
+use crate::syntax::Kind;
+use crate::syntax::model::{Expr, ExprId, FILE, Model};
+use crate::syntax::rules::Modules;
+use crate::text::Span;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ImportedFiles {
+    /// As written.
+    pub module: String,
+    pub statement: Span,
+    /// Empty for an outside module. A Go or Java package gives each of its files.
+    pub files: Vec<File>,
+    /// What it asks of the workspace in vain: names, or the module itself.
+    pub unresolved: Vec<String>,
+}
+
+/// One entry per import, in order. The files are those that the statement names, not those behind their re-exports.
+#[salsa::tracked(returns(deref), lru = 8192)]
+pub fn imported_files(db: &dyn Db, view: View, file: File) -> Vec<ImportedFiles> {
+    let facts = db::facts(db, view, file);
+    let mut resolver = Resolver::at(db, view, file, &facts.model);
+    let mut imports = Vec::new();
+    for import in &facts.imports {
+        let (mut files, mut unresolved) = (Vec::new(), Vec::new());
+        for &target in &import.targets {
+            if resolver.resolve(target).miss == Miss::Missing {
+                let is_name = matches!(facts.model.expr(target), Expr::Member { of, .. } if resolver.resolve(of).miss != Miss::Missing);
+                let name = facts.model.last_name(target).filter(|_| is_name).unwrap_or(&import.module).to_owned();
+                unresolved.extend((!unresolved.contains(&name)).then_some(name));
+            }
+            for named in named_files(db, &mut resolver, &facts.model, target) {
+                files.extend((named != file && !files.contains(&named)).then_some(named));
+            }
+        }
+        imports.push(ImportedFiles { module: import.module.clone(), statement: import.statement, files, unresolved });
+    }
+    imports
+}
+
+/// The files of the last module on a path, or of a class that a package holds.
+fn named_files(db: &dyn Db, resolver: &mut Resolver, model: &Model, mut path: ExprId) -> Vec<File> {
+    let mut inner: Option<Entity> = None;
+    loop {
+        let entity = resolver.resolve(path).entities.first().copied();
+        match (entity, inner) {
+            (Some(Entity::Package(Modules::Java, _)), Some(class)) => return resolver.files_of(class),
+            (Some(Entity::Package(Modules::Java, _)), None) if !is_whole_path(model, path) => return Vec::new(),
+            (Some(Entity::Package(Modules::Python, _)), _) => return Vec::new(),
+            (Some(package @ Entity::Package(..)), _) => {
+                let mut files = resolver.files_of(package);
+                files.retain(|file| !file.path(db).ends_with("_test.go"));
+                return files;
+            }
+            (Some(Entity::Def(def)), _) if def.id == FILE || resolver.def(def).is(Kind::Module) => {
+                return resolver.files_of(Entity::Def(def));
+            }
+            _ => {}
+        }
+        let Expr::Member { of, .. } = model.expr(path) else { return Vec::new() };
+        (path, inner) = (of, entity);
+    }
+}
+
+/// Whether some wildcard import ends at `path`.
+fn is_whole_path(model: &Model, path: ExprId) -> bool {
+    model.members_named(FILE, crate::syntax::model::WILDCARD).iter().any(|&import| model.def(import).value == path)
+}
+
+/// The files with an import that names `file`, sorted by path.
+pub fn importers(db: &dyn Db, view: View, file: File) -> Vec<File> {
+    let (path, system) = (file.path(db), modules::system_of(db, view, file));
+    let folder = modules::folder_of(path);
+    let stem = path.file_name().split('.').next().unwrap_or_default();
+    let speaks_for_folder =
+        matches!(stem, "__init__" | "index" | "mod" | "lib" | "main") || system == Some(Modules::Go);
+    let mut spellings = vec![if system == Some(Modules::Go) { "" } else { stem }.to_owned()];
+    let mut candidates = Vec::new();
+    if speaks_for_folder {
+        spellings.push(folder.file_name().to_owned());
+        spellings.extend(modules::package_names(db, view, file));
+    }
+    // Relative imports need not spell any name: `from . import a`, `use super::b`.
+    if speaks_for_folder && system != Some(Modules::Go) || system == Some(Modules::Cargo) {
+        let below = if speaks_for_folder { Some(folder) } else { folder.join(stem) };
+        let depth = |path: &str| path.matches('/').count();
+        let near = below.iter().flat_map(|below| db::paths_within(db, view, below));
+        let is_root = matches!(stem, "lib" | "main");
+        candidates.extend(near.filter(|other| is_root || depth(other) <= depth(path) + 2).map(|path| db.file(path)));
+    }
+    for spelling in spellings.into_iter().filter(|it| !it.is_empty() && !it.starts_with("__")) {
+        candidates.extend(db::files_mentioning(db, view, spelling));
+    }
+    candidates.sort_by_key(|candidate| candidate.path(db));
+    candidates.dedup();
+    candidates.retain(|&other| other != file && system.is_some() && modules::system_of(db, view, other) == system);
+    db::prefetch(db, view, &candidates);
+    candidates.retain(|&other| imported_files(db, view, other).iter().any(|import| import.files.contains(&file)));
+    candidates
+}

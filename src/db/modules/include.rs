@@ -1,0 +1,64 @@
+//! `#include`, without knowing the compiler's search path.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::{Located, closeness, file_in, folder_of, paths_named, prefetch_closed};
+use crate::base::path::RelPath;
+use crate::db::{Db, File, View, interface};
+use crate::syntax::model::{Expr, FILE, WILDCARD};
+
+pub(super) fn locate(db: &dyn Db, view: View, from: &RelPath, path: &str) -> Located {
+    let name = path.trim_matches(['<', '>']);
+    let is_system = name.len() < path.len();
+    if let Some(beside) = file_in(db, view, &folder_of(from), name).filter(|_| !is_system) {
+        return Located::File(beside);
+    }
+    let name = name.trim_start_matches("../");
+    let candidates = paths_named(db, view, name.rsplit('/').next().unwrap_or(name)).iter().filter_map(|candidate| {
+        let root = candidate.strip_suffix(name).filter(|root| root.is_empty() || root.ends_with('/'))?;
+        // `<time.h>` is not the project's own `util/time.h`.
+        let is_searched = root.is_empty() || root.ends_with("include/") || name.contains('/');
+        (candidate != from && (!is_system || is_searched)).then_some((candidate, root))
+    });
+    let best =
+        candidates.min_by_key(|(candidate, root)| (Reverse(closeness(candidate, from)), root.matches('/').count()));
+    best.map_or(Located::Outside, |(path, _)| Located::File(db.file(path)))
+}
+
+#[derive(PartialEq)]
+pub struct Included {
+    /// The nearest first.
+    pub files: Vec<File>,
+    /// Some quoted header was not found, so any name may come from it.
+    pub has_gaps: bool,
+}
+
+#[salsa::tracked]
+fn direct(db: &dyn Db, view: View, file: File) -> Included {
+    let model = interface(db, view, file);
+    let mut included = Included { files: Vec::new(), has_gaps: false };
+    for &import in model.members_named(FILE, WILDCARD) {
+        let Expr::Module { path, .. } = model.expr(model.def(import).value) else { continue };
+        match super::locate(db, view, file, model.name(path).to_owned()) {
+            Located::File(header) => included.files.push(header),
+            _ => included.has_gaps |= !model.name(path).starts_with('<'),
+        }
+    }
+    included
+}
+
+#[salsa::tracked(lru = 1024)]
+pub fn closure(db: &dyn Db, view: View, file: File) -> Included {
+    let (mut files, mut seen, mut done) = (vec![file], FxHashSet::from_iter([file]), 0);
+    while done < files.len() {
+        let level = files[done..].to_vec();
+        done = files.len();
+        prefetch_closed(db, view, &level);
+        files.extend(
+            level.iter().flat_map(|&file| &direct(db, view, file).files).filter(|&&header| seen.insert(header)),
+        );
+    }
+    Included { files: files.split_off(1), has_gaps: direct(db, view, file).has_gaps }
+}

@@ -1,0 +1,342 @@
+//! Calls: which overload is meant, what it returns, and what it expects of its arguments.
+
+use super::resolver::Resolver;
+use super::types::{DefRef, Env, Found, Hit, Miss, Ty, Unit};
+use crate::syntax::Kind;
+use crate::syntax::model::{Expr, ExprId, Flags, List, Spaces};
+
+/// Each converts to those after it.
+const NUMBERS: [&str; 7] = ["byte", "short", "char", "int", "long", "float", "double"];
+const EXACT_FIT: u32 = 100;
+
+impl<'db> Resolver<'db> {
+    pub(super) fn call(&mut self, unit: Unit, callee: ExprId, arguments: List) -> Ty<'db> {
+        let ty = self.ty(unit, callee);
+        let results: Vec<Ty> = (ty.choices().iter())
+            .map(|ty| match ty {
+                Ty::Unknown | Ty::Nothing => ty.clone(),
+                Ty::Named(..) if self.names_type(unit, callee) => self.construct(ty, unit, arguments),
+                Ty::Function(_) | Ty::Named(..) | Ty::Parameter(_) => {
+                    let overloads = self.overloads(ty, unit);
+                    if overloads.is_empty() {
+                        // A class in a variable, or a pointer to a function, which has the type of its result.
+                        return ty.clone();
+                    }
+                    let mut chosen = self.choose(overloads, unit, arguments, None);
+                    if chosen.iter().all(|hit| self.is_same_thing(hit.def, chosen[0].def)) {
+                        chosen.truncate(1);
+                    }
+                    Ty::either(chosen.iter().map(|hit| self.call_result(hit, unit, arguments)).collect::<Vec<_>>())
+                }
+                _ => Ty::Foreign,
+            })
+            .collect();
+        Ty::either(results)
+    }
+
+    fn call_result(&mut self, function: &Hit<'db>, unit: Unit, arguments: List) -> Ty<'db> {
+        let result = self.result(&Hit { def: function.def, env: Env::new() });
+        if !result.has_parameters() {
+            return result;
+        }
+        let env = self.bind(function, unit, arguments, usize::MAX);
+        result.substitute(&env)
+    }
+
+    /// The type parameters of a call, from its receiver and its arguments. Closures from `closures_end` on are left out.
+    fn bind(&mut self, function: &Hit<'db>, unit: Unit, arguments: List, closures_end: usize) -> Env<'db> {
+        let mut env = function.env.clone();
+        env.retain(|(key, ty)| *ty != Ty::Parameter(*key));
+        let model = self.model(unit);
+        for (index, &argument) in model.list(arguments).iter().enumerate() {
+            let is_closure = matches!(model.expr(argument), Expr::Def(id) if model.def_name(id).is_empty());
+            if index == closures_end || (is_closure && index > closures_end) {
+                continue;
+            }
+            let expected = self.parameter_type(&Hit { def: function.def, env: Env::new() }, index);
+            if self.has_open_parameters(&expected, &env) {
+                let given = self.ty(unit, argument).into_value();
+                self.unify(&expected, &given, &mut env);
+            }
+        }
+        env
+    }
+
+    fn has_open_parameters(&self, ty: &Ty<'db>, env: &Env<'db>) -> bool {
+        match ty {
+            Ty::Parameter(parameter) => !env.iter().any(|(key, _)| key == parameter),
+            Ty::Function(_) => true,
+            Ty::Either(choices) => choices.iter().any(|it| self.has_open_parameters(it, env)),
+            other => other.arguments().iter().any(|it| self.has_open_parameters(it, env)),
+        }
+    }
+
+    pub(super) fn parameter_type(&mut self, function: &Hit<'db>, index: usize) -> Ty<'db> {
+        let (unit, parameters) = (function.def.unit, self.def(function.def).parameters);
+        let rest = self.defs(function.def, parameters).last().filter(|&last| self.def(last).flags.has(Flags::VARIADIC));
+        let Some(parameter) = self.defs(function.def, parameters).nth(index).or(rest) else { return Ty::Unknown };
+        let ty = self.ty(unit, self.def(parameter).ty).substitute(&function.env).into_value();
+        if Some(parameter) == rest && self.rules(unit).dynamic { self.index(&ty, unit) } else { ty }
+    }
+
+    pub(super) fn constructors(&mut self, class: DefRef) -> Vec<Hit<'db>> {
+        if self.def(class).parameters != 0 {
+            return vec![Hit { def: class, env: Env::new() }];
+        }
+        let of = |this: &Self, layer: &Hit<'db>| -> Vec<Hit<'db>> {
+            let members = this.defs(layer.def, this.def(layer.def).members);
+            members
+                .filter(|&it| this.def(it).is(Kind::Constructor))
+                .map(|def| Hit { def, env: layer.env.clone() })
+                .collect()
+        };
+        let own = of(self, &Hit { def: class, env: Env::new() });
+        if !own.is_empty() || !self.def(class).is(Kind::Class) {
+            return own;
+        }
+        self.lineage(class)
+            .layers
+            .iter()
+            .map(|layer| of(self, layer))
+            .find(|found| !found.is_empty())
+            .unwrap_or_default()
+    }
+
+    pub(super) fn construct(&mut self, ty: &Ty<'db>, unit: Unit, arguments: List) -> Ty<'db> {
+        let Ty::Named(def, given) = ty else { return ty.clone() };
+        let class = if self.def(*def).is(Kind::Variant) { self.parent(*def) } else { *def };
+        if !given.is_empty() || self.def(class).generics == 0 {
+            return Ty::Named(class, given.clone());
+        }
+        let constructors = self.constructors(*def);
+        let Some(constructor) = self.choose(constructors, unit, arguments, None).into_iter().next() else {
+            return Ty::named(class);
+        };
+        let env = self.bind(&constructor, unit, arguments, 0);
+        let first =
+            self.model(unit).list(arguments).first().map(|&first| (self.parameter_type(&constructor, 0), first));
+        let mut env = env;
+        if let Some((expected, first)) =
+            first.filter(|(expected, _)| expected.has_parameters() && !matches!(expected, Ty::Function(_)))
+        {
+            let given = self.ty(unit, first).into_value();
+            self.unify(&expected, &given, &mut env);
+        }
+        self.generic_self(class).substitute(&env)
+    }
+
+    /// The ways in which a value can be called.
+    fn overloads(&mut self, ty: &Ty<'db>, unit: Unit) -> Vec<Hit<'db>> {
+        let mut overloads = Vec::new();
+        for ty in self.underlying(ty).choices() {
+            match ty {
+                Ty::Function(hits) => overloads.extend(hits.iter().cloned()),
+                Ty::Parameter(parameter) if !self.def(*parameter).sort.is_type() => {
+                    let bounds = self.bounds(*parameter);
+                    overloads.extend(self.nested(|this| this.overloads(&bounds, unit)).unwrap_or_default());
+                }
+                Ty::Named(def, arguments) if def.file().is_none() && !self.rules(unit).protocols.target.is_empty() => {
+                    let inner = arguments.first().and_then(|inner| self.nested(|this| this.overloads(inner, unit)));
+                    overloads.extend(inner.unwrap_or_default());
+                }
+                Ty::Named(..) if !self.rules(unit).protocols.call.is_empty() => {
+                    overloads.extend(self.member(ty, self.rules(unit).protocols.call, Spaces::CALL, unit).hits);
+                }
+                _ => {}
+            }
+        }
+        overloads
+    }
+
+    /// The one way to call a function type or an interface with a single abstract method.
+    pub(super) fn signature(&mut self, ty: &Ty<'db>) -> Option<Hit<'db>> {
+        let unit = match ty.choices().iter().find(|it| !it.is_vague() && !matches!(it, Ty::Outside(..)))? {
+            Ty::Function(hits) => return hits.first().cloned(),
+            Ty::Named(def, _) | Ty::Parameter(def) => def.unit,
+            _ => return None,
+        };
+        let Ty::Named(def, arguments) = ty.clone().into_value() else {
+            return self.overloads(ty, unit).into_iter().next();
+        };
+        if !self.rules(unit).overloads {
+            return self.overloads(ty, unit).into_iter().next();
+        }
+        let (lineage, env) = (self.lineage(def), self.env_of(def, &arguments));
+        lineage.layers.iter().filter(|_| self.def(def).is(Kind::Interface)).find_map(|layer| {
+            let mut members = self.defs(layer.def, self.def(layer.def).members);
+            let method =
+                members.find(|&it| self.def(it).is(Kind::Method) && self.def(it).flags.has(Flags::DECLARATION))?;
+            Some(Hit { def: method, env: layer.within(&env).env })
+        })
+    }
+
+    /// The type that a call expects at `index`.
+    pub(super) fn argument_type(&mut self, unit: Unit, call: ExprId, index: usize) -> Ty<'db> {
+        let (Expr::Call { callee, arguments } | Expr::New { ty: callee, arguments }) = self.model(unit).expr(call)
+        else {
+            return Ty::Unknown;
+        };
+        let ty = self.ty(unit, callee);
+        let overloads = match &ty {
+            Ty::Named(def, given) if self.names_type(unit, callee) => {
+                if self.rules(unit).structural {
+                    return ty;
+                }
+                let env = self.env_of(*def, given);
+                self.constructors(*def).iter().map(|constructor| constructor.within(&env)).collect()
+            }
+            Ty::Foreign | Ty::OutsidePath(_) | Ty::Outside(..) => return Ty::Foreign,
+            _ => self.overloads(&ty, unit),
+        };
+        let mut choices = Vec::new();
+        for function in self.choose(overloads, unit, arguments, Some(index)).iter().take(4) {
+            let expected = self.parameter_type(&Hit { def: function.def, env: Env::new() }, index);
+            let bound = if let Ty::Parameter(parameter) = expected { self.bounds(parameter) } else { Ty::Unknown };
+            let expected =
+                if bound.choices().iter().any(|it| matches!(it, Ty::Function(_))) { bound } else { expected };
+            let env = if expected.has_parameters() { self.bind(function, unit, arguments, index) } else { Env::new() };
+            choices.push(expected.substitute(&env));
+        }
+        if choices.is_empty() { Ty::Unknown } else { Ty::either(choices) }
+    }
+
+    /// The parameter, or the field of a class without a constructor, that a keyword argument names.
+    pub(super) fn keyword(&mut self, unit: Unit, callee: ExprId, name: &'db str) -> Found<'db> {
+        let ty = self.ty(unit, callee);
+        let mut found = Found::default();
+        for ty in ty.choices() {
+            let functions = match ty {
+                Ty::Named(class, _) | Ty::Parameter(class) => self.constructors(*class),
+                _ => self.overloads(ty, unit),
+            };
+            if functions.is_empty() && matches!(ty, Ty::Named(..)) {
+                found.add(self.member(ty, name, Spaces::VALUE, unit));
+            }
+            for function in functions {
+                let mut parameters = self.defs(function.def, self.def(function.def).parameters);
+                found.add(parameters.find(|&it| self.name(it) == name).map_or_else(Found::default, Found::def));
+            }
+        }
+        if found.is_found() { found } else { Found::miss(Miss::Outside) }
+    }
+
+    /// The overloads that fit best: by the number of arguments, then by those types that are known.
+    pub(super) fn choose(
+        &mut self,
+        overloads: Vec<Hit<'db>>,
+        unit: Unit,
+        arguments: List,
+        skip: Option<usize>,
+    ) -> Vec<Hit<'db>> {
+        if overloads.len() < 2 || !overloads.iter().all(|hit| self.def(hit.def).sort.is_callable()) {
+            return overloads;
+        }
+        let arguments = self.model(unit).list(arguments);
+        let mut fitting: Vec<Hit> =
+            overloads.iter().filter(|hit| self.accepts(hit.def, arguments.len())).cloned().collect();
+        if fitting.len() < 2 {
+            return if fitting.is_empty() { overloads } else { fitting };
+        }
+        // The body that serves several signatures is not itself one of them.
+        if self.rules(unit).dynamic && fitting.iter().any(|hit| self.def(hit.def).flags.has(Flags::DECLARATION)) {
+            let is_body = |hit: &Hit| {
+                !self.def(hit.def).flags.has(Flags::DECLARATION)
+                    && overloads.iter().any(|other| other.def != hit.def && self.is_same_thing(other.def, hit.def))
+            };
+            fitting.retain(|hit| !is_body(hit));
+        }
+        let given: Vec<Ty> = (arguments.iter().enumerate())
+            .map(|(index, &it)| {
+                let is_closure =
+                    matches!(self.model(unit).expr(it), Expr::Def(id) if self.model(unit).def(id).sort.is_callable());
+                if skip == Some(index) && !is_closure { Ty::Unknown } else { self.ty(unit, it).into_value() }
+            })
+            .collect();
+        let scores: Vec<Option<u32>> = (fitting.iter())
+            .map(|hit| {
+                let fits = given.iter().enumerate().map(|(index, given)| {
+                    let expected = self.parameter_type(hit, index);
+                    self.fit(given, &expected)
+                });
+                let total = fits.sum::<Option<u32>>()?;
+                let is_fixed =
+                    !self.defs(hit.def, self.def(hit.def).parameters).any(|it| self.def(it).flags.has(Flags::VARIADIC));
+                Some(total + if is_fixed { EXACT_FIT } else { 0 })
+            })
+            .collect();
+        let best = scores.iter().copied().max().flatten();
+        let is_sure =
+            scores.iter().flatten().count() == 1 || !given.iter().any(|it| matches!(it, Ty::Unknown | Ty::Foreign));
+        self.is_guess |= self.rules(unit).overloads && !is_sure;
+        fitting.into_iter().zip(scores).filter(|(_, score)| *score == best).map(|(hit, _)| hit).collect()
+    }
+
+    fn accepts(&self, function: DefRef, count: usize) -> bool {
+        let flags = || self.defs(function, self.def(function).parameters).map(|it| self.def(it).flags);
+        let required = flags().filter(|flags| !flags.has(Flags::OPTIONAL | Flags::VARIADIC)).count();
+        required <= count && (count <= flags().count() || flags().any(|flags| flags.has(Flags::VARIADIC)))
+    }
+
+    /// How well a value suits a parameter. `None` when it cannot be passed.
+    fn fit(&mut self, given: &Ty<'db>, expected: &Ty<'db>) -> Option<u32> {
+        let given = match given {
+            Ty::Parameter(parameter) => self.bounds(*parameter),
+            other => other.clone(),
+        };
+        let (given, expected) = (self.expand(&given), self.expand(expected));
+        let mut best = None;
+        for given in given.choices() {
+            for expected in expected.choices() {
+                best = best.max(self.single_fit(given, expected));
+            }
+        }
+        best
+    }
+
+    fn single_fit(&mut self, given: &Ty<'db>, expected: &Ty<'db>) -> Option<u32> {
+        let ours = |ty: &Ty| matches!(ty, Ty::Named(def, _) if def.file().is_some());
+        let Some(wanted) = self.type_name(expected).filter(|&name| name != "Object") else {
+            return Some(if matches!((given, expected), (Ty::Function(_), Ty::Function(_))) { EXACT_FIT } else { 2 });
+        };
+        let rank = |name: &str| NUMBERS.iter().position(|number| *number == name);
+        let is_primitive = |name: &str| rank(name).is_some() || name == "boolean";
+        if let Ty::Function(closure) = given {
+            let count = |this: &Self, hit: &Hit| this.defs(hit.def, this.def(hit.def).parameters).count();
+            return match self.signature(expected) {
+                Some(signature) if self.rules(signature.def.unit).dynamic => Some(EXACT_FIT),
+                Some(signature) if closure.iter().any(|hit| count(self, hit) == count(self, &signature)) => {
+                    Some(EXACT_FIT)
+                }
+                Some(_) => closure.first().filter(|hit| !self.name(hit.def).is_empty()).map(|_| 10),
+                None => (matches!(expected, Ty::Outside(..)) && !is_primitive(wanted)).then_some(10),
+            };
+        }
+        let Some(name) = self.type_name(given) else {
+            return (*given != Ty::Nothing || !is_primitive(wanted))
+                .then_some(if *given == Ty::Foreign && ours(expected) { 1 } else { 2 });
+        };
+        if name == wanted && ours(given) == ours(expected) {
+            let inner = given.arguments().first().zip(expected.arguments().first());
+            let inner = inner.and_then(|(given, expected)| self.nested(|this| this.fit(given, expected)));
+            return Some(if inner == Some(None) { 3 } else { EXACT_FIT });
+        }
+        if is_primitive(name) || is_primitive(wanted) {
+            let is_boxed = |a: &str, b: &str| is_primitive(a) && b.to_lowercase().starts_with(a);
+            return match rank(name).zip(rank(wanted)) {
+                Some((from, to)) => (from < to).then(|| 50 - (to - from) as u32),
+                None => (is_boxed(name, wanted) || is_boxed(wanted, name)).then_some(20),
+            };
+        }
+        let Ty::Named(def, _) = given else {
+            return (!ours(expected) && wanted != "String" && wanted != "Array").then_some(3);
+        };
+        let lineage = self.lineage(*def);
+        let distance = match expected {
+            Ty::Named(base, _) => lineage.layers.iter().position(|layer| layer.def == *base),
+            _ => lineage.opaque.iter().position(|base| *base == wanted).map(|at| at + lineage.layers.len()),
+        };
+        let may_fit = self.rules(def.unit).dynamic || (!ours(expected) && (!ours(given) || !lineage.opaque.is_empty()));
+        let is_closed = ["String", "Array"].iter().any(|closed| *closed == wanted || *closed == name);
+        distance.map(|distance| 60 - distance.min(30) as u32).or((may_fit && !is_closed).then_some(1))
+    }
+}

@@ -1,0 +1,334 @@
+//! The type of an expression, and of a definition.
+
+use std::rc::Rc;
+
+use super::resolver::{Resolver, Task};
+use super::types::{DefRef, Env, Found, Hit, Miss, Ty, Types, Unit};
+use crate::syntax::Kind;
+use crate::syntax::model::{Expr, ExprId, Flags, List, Sort, Spaces, UNKNOWN};
+
+impl<'db> Resolver<'db> {
+    pub(super) fn ty(&mut self, unit: Unit, expr: ExprId) -> Ty<'db> {
+        if expr == UNKNOWN {
+            return Ty::Unknown;
+        }
+        if let Some((ty, is_guess)) = self.types.get(&(unit, expr)) {
+            self.is_guess |= *is_guess;
+            return ty.clone();
+        }
+        let work = |this: &mut Self| this.watching(|this| this.infer(unit, expr));
+        // In `x = x.next()`, the inner `x` adds nothing to what `x` is.
+        let Some((result, is_whole)) = self.guarded(Task::Expr(unit, expr), work) else { return Ty::Nothing };
+        if is_whole {
+            self.types.insert((unit, expr), result.clone());
+        }
+        result.0
+    }
+
+    pub(super) fn values(&mut self, unit: Unit, list: List) -> Types<'db> {
+        self.model(unit).list(list).iter().map(|&item| self.ty(unit, item).into_value()).collect()
+    }
+
+    /// A type of the language itself.
+    pub(super) fn builtin(&mut self, unit: Unit, name: &'db str, arguments: Types<'db>) -> Ty<'db> {
+        let described =
+            self.prelude_of(unit).and_then(|prelude| self.named(prelude, name).find(|&it| self.def(it).sort.is_type()));
+        described.map_or(Ty::Outside(name, arguments.clone()), |def| Ty::Named(def, arguments))
+    }
+
+    fn infer(&mut self, unit: Unit, expr: ExprId) -> Ty<'db> {
+        let (model, at) = (self.model(unit), |id| DefRef { unit, id });
+        match model.expr(expr) {
+            Expr::Unknown => Ty::Unknown,
+            Expr::Nothing => Ty::Nothing,
+            Expr::Member { of, name, space } => {
+                let (of, name) = (self.ty(unit, of), model.name(name));
+                match name.parse::<u8>() {
+                    _ if of == Ty::Nothing => of,
+                    Ok(index) => self.positional_field(&of, index, unit),
+                    Err(_) => {
+                        let found = self.member(&of, name, space, unit);
+                        self.type_of(&found)
+                    }
+                }
+            }
+            Expr::Key { of, .. } => {
+                let record = self.ty(unit, of);
+                if self.rules(unit).structural && self.has_elements(&record) {
+                    return self.index(&record, unit);
+                }
+                let found = self.find(unit, expr);
+                self.type_of(&found)
+            }
+            Expr::Name { .. } | Expr::Def(_) | Expr::Module { .. } | Expr::Keyword { .. } => {
+                let found = self.find(unit, expr);
+                self.type_of(&found)
+            }
+            Expr::This(class) => self.self_type(at(class)),
+            Expr::Super(class) => {
+                let bases = self.values(unit, model.def(class).supers);
+                if self.rules(unit).first_parameter_receives {
+                    Ty::Super(at(class))
+                } else {
+                    bases.first().cloned().unwrap_or(Ty::Foreign)
+                }
+            }
+            Expr::Call { callee, arguments } => self.call(unit, callee, arguments),
+            Expr::New { ty, arguments } => {
+                let ty = self.ty(unit, ty).into_value();
+                self.construct(&ty, unit, arguments)
+            }
+            Expr::Apply { of, arguments } => {
+                let (of, arguments) = (self.ty(unit, of), self.values(unit, arguments));
+                self.apply(&of, arguments)
+            }
+            Expr::Index { of, arguments } => self.subscript(unit, of, arguments),
+            Expr::Builtin { name, arguments } => {
+                let arguments = self.values(unit, arguments);
+                self.builtin(unit, model.name(name), arguments)
+            }
+            Expr::Step { of, step } => self.step(unit, of, step),
+            Expr::Either(choices) => Ty::either(self.values(unit, choices).iter().cloned()),
+            Expr::Tuple(items) => Ty::Tuple(self.values(unit, items)),
+            Expr::Narrowed { of, ty } => match self.ty(unit, ty).into_value() {
+                Ty::Tuple(choices) => Ty::either(choices.iter().cloned()),
+                ty if ty.is_vague() => self.ty(unit, of),
+                ty => ty,
+            },
+            Expr::Payload { variant, of, index } => self.payload(unit, variant, of, usize::from(index)),
+        }
+    }
+
+    fn self_type(&mut self, class: DefRef) -> Ty<'db> {
+        match self.def(class).sort {
+            Sort::Item(Kind::Impl) => self.ty(class.unit, self.def(class).ty).into_value(),
+            Sort::Item(Kind::Module) => Ty::Unknown,
+            _ => Ty::Parameter(class),
+        }
+    }
+
+    pub(super) fn apply(&mut self, of: &Ty<'db>, arguments: Types<'db>) -> Ty<'db> {
+        match of {
+            Ty::Named(def, _) if def.file().is_none() && self.def(*def).is(Kind::TypeAlias) => {
+                self.underlying(&Ty::Named(*def, arguments))
+            }
+            Ty::Named(def, _) => Ty::Named(*def, arguments),
+            Ty::OutsidePath("Union") => Ty::either(arguments.iter().cloned()),
+            Ty::OutsidePath("tuple" | "Tuple") => Ty::Tuple(arguments),
+            Ty::OutsidePath(name) | Ty::Outside(name, _) => Ty::Outside(name, arguments),
+            Ty::Function(hits) => {
+                let bind = |hit: &Hit<'db>| Hit {
+                    def: hit.def,
+                    env: [self.env_of(hit.def, &arguments), hit.env.clone()].concat(),
+                };
+                Ty::Function(hits.iter().map(bind).collect())
+            }
+            Ty::Either(choices) => {
+                Ty::either(choices.iter().map(|it| self.apply(it, arguments.clone())).collect::<Vec<_>>())
+            }
+            other => other.clone(),
+        }
+    }
+
+    /// Whether an expression names a type, and not a value of one.
+    pub(super) fn names_type(&mut self, unit: Unit, expr: ExprId) -> bool {
+        if !matches!(
+            self.model(unit).expr(expr),
+            Expr::Name { .. } | Expr::Member { .. } | Expr::Def(_) | Expr::Apply { .. }
+        ) {
+            return false;
+        }
+        let was_guess = self.is_guess;
+        let found = self.find(unit, expr);
+        self.is_guess = was_guess;
+        let is_type = |hit: &Hit| self.def(hit.def).sort.is_type() || self.def(hit.def).is(Kind::Variant);
+        found.hits.first().map_or(found.outside_path.is_some(), is_type)
+    }
+
+    fn subscript(&mut self, unit: Unit, of: ExprId, arguments: List) -> Ty<'db> {
+        let ty = self.ty(unit, of);
+        let rules = self.rules(unit);
+        let is_generic = (rules.first_parameter_receives || rules.structural) && self.names_type(unit, of);
+        if is_generic || (rules.structural && matches!(ty, Ty::Function(_))) {
+            let is_type =
+                self.type_name(&ty).is_some_and(|name| name.starts_with(char::is_uppercase) || name == "tuple");
+            if matches!(ty, Ty::OutsidePath(_)) && !is_type {
+                return Ty::Foreign;
+            }
+            let arguments = self.values(unit, arguments);
+            return self.apply(&ty, arguments);
+        }
+        self.index(&ty, unit)
+    }
+
+    /// `x.0`, through any pointers.
+    fn positional_field(&mut self, ty: &Ty<'db>, index: u8, unit: Unit) -> Ty<'db> {
+        match self.expand(ty) {
+            Ty::Tuple(items) => items.get(usize::from(index)).cloned().unwrap_or(Ty::Unknown),
+            Ty::Named(def, arguments) => match self.defs(def, self.def(def).parameters).nth(usize::from(index)) {
+                Some(field) => self.hit_type(&Hit { def: field, env: self.env_of(def, &arguments) }),
+                None => {
+                    let target = self.member(ty, self.rules(unit).protocols.target, Spaces::TYPE, unit);
+                    let target = self.type_of(&target);
+                    self.nested(|this| this.positional_field(&target, index, unit)).unwrap_or(Ty::Unknown)
+                }
+            },
+            Ty::Foreign | Ty::Outside(..) => Ty::Foreign,
+            _ => Ty::Unknown,
+        }
+    }
+
+    pub(super) fn type_of(&mut self, found: &Found<'db>) -> Ty<'db> {
+        if let Some((system, package)) = found.package {
+            return Ty::Package(system, package);
+        }
+        let is_function = |this: &Self, hit: &Hit| {
+            let def = this.def(hit.def);
+            def.sort.is_callable() && !def.flags.has(Flags::GETTER)
+        };
+        let functions: Rc<[Hit]> = found.hits.iter().filter(|hit| is_function(self, hit)).cloned().collect();
+        let mut choices: Vec<Ty> = Vec::new();
+        if !functions.is_empty() {
+            choices.push(Ty::Function(functions));
+        }
+        for hit in &found.hits {
+            // A setter says nothing of the value.
+            let is_setter = self.def(hit.def).flags.has(Flags::GETTER) && self.def(hit.def).parameters != 0;
+            if !is_function(self, hit) && !is_setter {
+                choices.push(self.hit_type(hit));
+            }
+        }
+        match (found.miss, found.outside_path) {
+            (Miss::None, _) => {}
+            (Miss::Outside, _) if found.is_found() => {}
+            (_, Some(name)) => choices.push(Ty::OutsidePath(name)),
+            (Miss::Outside | Miss::Foreign, _) => choices.push(Ty::Foreign),
+            (Miss::Missing | Miss::Unknown, _) => choices.push(Ty::Unknown),
+        }
+        Ty::either(choices)
+    }
+
+    pub(super) fn hit_type(&mut self, hit: &Hit<'db>) -> Ty<'db> {
+        let (unit, def) = (hit.def.unit, self.def(hit.def));
+        match def.sort {
+            Sort::TypeParameter => Ty::Parameter(hit.def).substitute(&hit.env),
+            Sort::Item(Kind::Module) if def.flags.has(Flags::DECLARATION) => {
+                self.module_body(hit.def).map_or(Ty::Unknown, Ty::named)
+            }
+            Sort::Item(Kind::TypeAlias) if !self.def(self.parent(hit.def)).is(Kind::Module) => {
+                self.ty(unit, def.ty).substitute(&hit.env)
+            }
+            Sort::Item(Kind::Impl) => self.self_type(hit.def),
+            sort if sort.is_container() || sort.is_type() => Ty::named(hit.def),
+            sort if sort.is_callable() => self.result(hit),
+            _ => self.variable_type(hit),
+        }
+    }
+
+    fn variable_type(&mut self, hit: &Hit<'db>) -> Ty<'db> {
+        let (unit, def, rules) = (hit.def.unit, self.def(hit.def), self.rules(hit.def.unit));
+        if def.ty != UNKNOWN {
+            let ty = self.ty(unit, def.ty).substitute(&hit.env).into_value();
+            let is_listed = def.flags.has(Flags::VARIADIC) && !rules.dynamic;
+            return if is_listed { self.builtin(unit, rules.list_type, Rc::new([ty])) } else { ty };
+        }
+        if def.flags.has(Flags::VARIADIC) {
+            return Ty::Foreign;
+        }
+        let ty = self.ty(unit, def.value).substitute(&hit.env);
+        if def.is(Kind::Field)
+            && !def.flags.has(Flags::ASSIGNED)
+            && !rules.protocols.get.is_empty()
+            && matches!(ty, Ty::Named(..))
+        {
+            let getter = self.member(&ty, rules.protocols.get, Spaces::CALL, unit);
+            if getter.is_found() && !self.names_type(unit, def.value) {
+                return Ty::Unknown;
+            }
+        }
+        // Whoever sets it later is not seen.
+        if ty == Ty::Nothing && self.model(unit).expr(def.value) == Expr::Nothing { Ty::Unknown } else { ty }
+    }
+
+    /// What a function returns, before its arguments are considered.
+    pub(super) fn result(&mut self, function: &Hit<'db>) -> Ty<'db> {
+        let (unit, def) = (function.def.unit, self.def(function.def));
+        let ty =
+            self.ty(unit, if def.ty == UNKNOWN { def.value } else { def.ty }).substitute(&function.env).into_value();
+        let future = self.rules(unit).future_type;
+        if def.flags.has(Flags::ASYNC) && self.type_name(&ty) != Some(future) {
+            self.builtin(unit, future, Rc::new([ty]))
+        } else {
+            ty
+        }
+    }
+
+    /// Binds the type parameters in `pattern` so that it describes `actual`. The first binding of each stands.
+    pub(super) fn unify(&mut self, pattern: &Ty<'db>, actual: &Ty<'db>, env: &mut Env<'db>) {
+        if *actual == Ty::Nothing || !pattern.has_parameters() {
+            return;
+        }
+        self.nested(|this| match pattern {
+            Ty::Parameter(parameter) if this.def(*parameter).sort == Sort::TypeParameter => {
+                if *actual != Ty::Unknown && !env.iter().any(|(key, _)| key == parameter) {
+                    env.push((*parameter, actual.clone()));
+                    // `F: Fn() -> R` binds `R` as well.
+                    let bounds = this.bounds(*parameter);
+                    this.unify(&bounds, actual, env);
+                }
+            }
+            Ty::Either(choices) => {
+                let (bare, shaped): (Vec<&Ty>, Vec<&Ty>) =
+                    choices.iter().partition(|it| matches!(it, Ty::Parameter(_)));
+                shaped.into_iter().chain(bare).for_each(|choice| this.unify(choice, actual, env));
+            }
+            Ty::Named(def, _)
+                if this.def(*def).is(Kind::TypeAlias) && !matches!(actual, Ty::Named(other, _) if other == def) =>
+            {
+                let expanded = this.underlying(pattern);
+                this.unify(&expanded, actual, env);
+            }
+            Ty::Function(_) | Ty::Named(..)
+                if matches!(pattern, Ty::Function(_)) || matches!(actual, Ty::Function(_)) =>
+            {
+                if let Some((expected, given)) = this.signature(pattern).zip(this.signature(actual)) {
+                    let expected = this.result(&expected);
+                    if expected.has_parameters() {
+                        let given = this.result(&given);
+                        this.unify(&expected, &given, env);
+                    }
+                }
+            }
+            _ => {
+                let given = match (pattern, actual) {
+                    (_, Ty::Foreign) => vec![Ty::Foreign; pattern.arguments().len()],
+                    (Ty::Named(def, _), Ty::Named(other, arguments)) if def == other => arguments.to_vec(),
+                    (Ty::Named(def, _), Ty::Outside(_, arguments)) if def.file().is_none() => arguments.to_vec(),
+                    (Ty::Named(def, _), _) => this.as_base(actual, *def).unwrap_or_default(),
+                    _ => actual.arguments().to_vec(),
+                };
+                pattern.arguments().iter().zip(&given).for_each(|(pattern, actual)| this.unify(pattern, actual, env));
+            }
+        });
+    }
+
+    fn payload(&mut self, unit: Unit, variant: ExprId, of: ExprId, index: usize) -> Ty<'db> {
+        let (found, subject) = (self.find(unit, variant), self.ty(unit, of));
+        let Some(hit) = found.hits.first() else {
+            return if found.miss == Miss::Outside { Ty::Foreign } else { Ty::Unknown };
+        };
+        let def = match self.hit_type(&Hit { def: hit.def, env: Env::new() }) {
+            Ty::Named(def, _) if self.def(hit.def).is(Kind::Impl) => def,
+            _ => hit.def,
+        };
+        let whole = match self.def(def).sort {
+            Sort::Item(Kind::Variant) => self.generic_self(self.parent(def)),
+            sort if sort.is_callable() => self.result(&Hit { def, env: Env::new() }),
+            _ => self.generic_self(def),
+        };
+        let mut env = Env::new();
+        subject.choices().iter().for_each(|choice| self.unify(&whole, choice, &mut env));
+        let field = self.defs(def, self.def(def).parameters).nth(index);
+        field.map_or(Ty::Unknown, |field| self.hit_type(&Hit { def: field, env }))
+    }
+}

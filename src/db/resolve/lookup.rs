@@ -1,0 +1,497 @@
+//! Names: scopes, imports, wildcards, packages and modules.
+
+use super::resolver::{Resolver, Task};
+use super::types::{DefRef, Found, Miss, Ty, Unit};
+use crate::db::modules::{self, Located, cargo, include, java, python};
+use crate::db::{File, files_defining};
+use crate::syntax::Kind;
+use crate::syntax::model::{Expr, ExprId, FILE, Flags, Sort, Spaces, WILDCARD};
+use crate::syntax::rules::Modules;
+
+/// The name under which a CommonJS module lists the value that it exports as a whole.
+const WHOLE_EXPORT: &str = "module.exports";
+
+/// Who asks for a member of a module.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Asker {
+    Inside,
+    Outside,
+    /// A wildcard import, from a module that cannot see private names.
+    Wildcard,
+}
+
+impl<'db> Resolver<'db> {
+    /// The definitions that an expression ends in.
+    pub(super) fn find(&mut self, unit: Unit, expr: ExprId) -> Found<'db> {
+        let (model, at) = (self.model(unit), |id| DefRef { unit, id });
+        match model.expr(expr) {
+            Expr::Name { name, within, space } => self.lookup(at(within), model.name(name), space),
+            Expr::Def(id) => self.follow(at(id), Spaces::ALL),
+            Expr::Member { of, name, space } => {
+                let ty = self.ty(unit, of);
+                self.member(&ty, model.name(name), space, unit)
+            }
+            Expr::Key { of, name, otherwise } => {
+                let ty = self.ty(unit, of);
+                let mut found = self.member(&ty, model.name(name), Spaces::VALUE, unit);
+                let is_container =
+                    self.has_elements(&ty) || matches!(ty, Ty::Outside(..)) && !self.rules(unit).structural;
+                if otherwise != 0
+                    && !found.is_found()
+                    && (is_container || self.rules(unit).implicit_members || ty == Ty::Unknown)
+                {
+                    self.is_guess |= ty == Ty::Unknown;
+                    let other = self.find(unit, otherwise);
+                    found = if other.is_found() { other } else { found };
+                }
+                found
+            }
+            Expr::Keyword { callee, name } => self.keyword(unit, callee, model.name(name)),
+            Expr::Module { path, within } => self.module(at(within), model.name(path)),
+            Expr::Call { callee, arguments } => {
+                let mut found = self.find(unit, callee);
+                found.hits = self.choose(found.hits, unit, arguments, None);
+                found
+            }
+            Expr::New { ty: of, .. } | Expr::Apply { of, .. } | Expr::Narrowed { of, .. } => self.find(unit, of),
+            Expr::This(class) => Found::def(at(class)),
+            _ => Found::miss(Miss::Unknown),
+        }
+    }
+
+    /// A definition, or what it imports.
+    pub(super) fn follow(&mut self, def: DefRef, space: Spaces) -> Found<'db> {
+        if self.def(def).sort != Sort::Import {
+            return if self.def(def).spaces.meets(space) || space == Spaces::ALL {
+                Found::def(def)
+            } else {
+                Found::default()
+            };
+        }
+        let (mut found, is_guess) = match self.imports.get(&def) {
+            Some(known) => known.clone(),
+            None => {
+                let work = |this: &mut Self| this.watching(|this| this.imported(def));
+                let Some((result, is_whole)) = self.guarded(Task::Import(def), work) else { return Found::default() };
+                if is_whole {
+                    self.imports.insert(def, result.clone());
+                }
+                result
+            }
+        };
+        self.is_guess |= is_guess;
+        found
+            .hits
+            .retain(|hit| hit.def.id == FILE || hit.def.file().is_none() || self.def(hit.def).spaces.meets(space));
+        found
+    }
+
+    fn imported(&mut self, import: DefRef) -> Found<'db> {
+        let (model, value) = (self.model(import.unit), self.def(import).value);
+        let is_path =
+            matches!(model.expr(value), Expr::Name { .. } | Expr::Member { .. } | Expr::Module { .. } | Expr::Def(_));
+        if !is_path {
+            return Found::def(import);
+        }
+        let found = self.find(import.unit, value);
+        match found.hits.first().map(|hit| hit.def) {
+            Some(module) if module.id == FILE => {
+                let whole = self.named(module, WHOLE_EXPORT).last().map(|whole| self.follow(whole, Spaces::ALL));
+                let is_code = |whole: &Found| whole.hits.iter().any(|hit| !self.def(hit.def).is(Kind::Struct));
+                whole.filter(is_code).unwrap_or(found)
+            }
+            _ => found,
+        }
+    }
+
+    fn follow_all(&mut self, defs: impl Iterator<Item = DefRef>, space: Spaces) -> Found<'db> {
+        let mut found = Found::default();
+        for def in defs {
+            found.add(self.follow(def, space));
+        }
+        // An outside import says nothing about a namesake in another namespace.
+        if found.is_found() && found.hits.iter().all(|hit| hit.def.file().is_some()) && space != Spaces::ALL {
+            found.miss = Miss::None;
+        }
+        found
+    }
+
+    /// A bare name, from the inside of `within` outwards.
+    pub(super) fn lookup(&mut self, within: DefRef, name: &'db str, space: Spaces) -> Found<'db> {
+        let (unit, rules) = (within.unit, self.rules(within.unit));
+        let (mut scope, mut doubt) = (within, Miss::None);
+        loop {
+            let found = if self.def(scope).is(Kind::Module) {
+                self.own_member(scope, name, space, Asker::Inside)
+            } else if rules.implicit_members {
+                let mut inherited = self.member(&Ty::Parameter(scope), name, space, unit);
+                inherited.miss = Miss::None;
+                inherited
+            } else if scope == within {
+                self.follow_all(self.named(scope, name), space)
+            } else {
+                Found::default()
+            };
+            if found.is_settled() {
+                return found;
+            }
+            if scope.id == FILE || (self.def(scope).is(Kind::Module) && rules.modules == Some(Modules::Cargo)) {
+                break;
+            }
+            scope = self.parent(scope);
+        }
+        if let Unit::File(file) = unit {
+            let near = self.in_own_package(file, name, space);
+            let found = if near.is_found() { near } else { self.through_wildcards(scope, name, space, Asker::Inside) };
+            if found.is_found() || found.outside_path.is_some() {
+                return found;
+            }
+            let global = self.global(file, name, space);
+            if global.is_found() {
+                return global;
+            }
+            doubt = found.miss.max(global.miss);
+        }
+        let mut found = self.outside(unit, name);
+        if !found.is_found() {
+            found.miss = found.miss.max(doubt);
+        }
+        found
+    }
+
+    /// An outside name, which the prelude may describe.
+    pub(super) fn outside(&mut self, unit: Unit, name: &'db str) -> Found<'db> {
+        let described = self.prelude_of(unit).map(|prelude| self.follow_all(self.named(prelude, name), Spaces::ALL));
+        described.filter(Found::is_found).unwrap_or(Found::outside(name))
+    }
+
+    fn own_member(&mut self, module: DefRef, name: &'db str, space: Spaces, asker: Asker) -> Found<'db> {
+        let rules = self.rules(module.unit);
+        let mut defs: Vec<DefRef> = self.named(module, name).collect();
+        let has = |def: &DefRef, flags| self.def(*def).flags.has(flags);
+        match (asker, rules.modules) {
+            (Asker::Inside, Some(Modules::Node)) => defs.retain(|def| !has(def, Flags::EXPORT_ONLY)),
+            (_, Some(Modules::Node)) if defs.iter().any(|def| has(def, Flags::EXPORT_ONLY)) => {
+                defs.retain(|def| has(def, Flags::EXPORT_ONLY | Flags::PUBLIC));
+            }
+            (_, Some(Modules::Node)) if module.id == FILE => {
+                let is_ambient = module.file().is_some_and(|file| file.path(self.db).ends_with(".d.ts"));
+                defs.retain(|def| has(def, Flags::PUBLIC) || is_ambient);
+            }
+            (Asker::Wildcard, _) => defs.retain(|def| !has(def, Flags::PRIVATE)),
+            (Asker::Outside, Some(Modules::Go | Modules::Java)) => {
+                defs.retain(|def| self.def(*def).sort != Sort::Import)
+            }
+            _ => {}
+        }
+        defs.sort_by_key(|&def| self.is_unlikely(def));
+        // What a usual build leaves out counts only when nothing else does.
+        let likely = defs.partition_point(|&def| !self.is_unlikely(def));
+        let found = self.follow_all(defs[..likely].iter().copied(), space);
+        if found.is_settled() {
+            self.is_guess |= likely < defs.len();
+            return found;
+        }
+        self.follow_all(defs[likely..].iter().copied(), space)
+    }
+
+    fn through_wildcards(&mut self, module: DefRef, name: &'db str, space: Spaces, asker: Asker) -> Found<'db> {
+        let system = self.rules(module.unit).modules;
+        if system == Some(Modules::Include) {
+            return Found::default();
+        }
+        let work = |this: &mut Self| {
+            let mut result = Found::default();
+            for import in this.named(module, WILDCARD) {
+                let flags = this.def(import).flags;
+                let is_hidden = match asker {
+                    Asker::Inside => flags.has(Flags::EXPORT_ONLY),
+                    Asker::Outside => matches!(system, Some(Modules::Go | Modules::Java)),
+                    Asker::Wildcard => flags.has(Flags::PRIVATE),
+                };
+                if is_hidden {
+                    continue;
+                }
+                let source = this.follow(import, Spaces::ALL);
+                let source = this.type_of(&source);
+                for source in source.choices() {
+                    let found = match source {
+                        Ty::Named(other, _) if this.def(*other).is(Kind::Module) => {
+                            let sees_all = system == Some(Modules::Cargo) && this.is_inside(module, *other);
+                            this.module_member(
+                                *other,
+                                name,
+                                space,
+                                if sees_all { Asker::Inside } else { Asker::Wildcard },
+                            )
+                        }
+                        Ty::Named(..) | Ty::Package(..) => this.member(source, name, space, module.unit),
+                        Ty::Nothing => continue,
+                        _ => {
+                            result.miss = Miss::Foreign;
+                            continue;
+                        }
+                    };
+                    let is_member = found.hits.iter().any(|hit| hit.def.file().is_some()) || found.package.is_some();
+                    let is_reexport = matches!(source, Ty::Named(other, _) if this.def(*other).is(Kind::Module))
+                        && (found.is_found() || found.outside_path.is_some());
+                    if is_member || is_reexport {
+                        if !this.is_unlikely(import) {
+                            return found;
+                        }
+                        result.add(found);
+                    } else if found.miss == Miss::Foreign {
+                        result.miss = Miss::Foreign;
+                    }
+                }
+            }
+            result
+        };
+        self.guarded(Task::Wildcards(module, name), work).map_or_else(Found::default, |(found, _)| found)
+    }
+
+    fn is_inside(&self, module: DefRef, outer: DefRef) -> bool {
+        std::iter::successors(Some(module), |&module| self.module_above(module)).take(32).any(|above| above == outer)
+    }
+
+    fn module_above(&self, module: DefRef) -> Option<DefRef> {
+        if module.id != FILE {
+            return Some(self.module_around(self.parent(module)));
+        }
+        cargo::parent(self.db, self.view, module.file()?).map(|(file, id)| DefRef::new(file, id))
+    }
+
+    fn module_around(&self, def: DefRef) -> DefRef {
+        let mut outwards = std::iter::successors(Some(def), |&def| Some(self.parent(def))).take(128);
+        outwards.find(|&def| self.def(def).is(Kind::Module)).unwrap_or(DefRef::root(def.unit))
+    }
+
+    pub(super) fn module_member(&mut self, module: DefRef, name: &'db str, space: Spaces, asker: Asker) -> Found<'db> {
+        let system = self.rules(module.unit).modules;
+        if name == "super" && system == Some(Modules::Cargo) {
+            return self.module(module, name);
+        }
+        let own = self.own_member(module, name, space, asker);
+        if own.is_settled() {
+            return own;
+        }
+        let imported = self.through_wildcards(module, name, space, asker);
+        let Some(file) = module.file().filter(|_| !imported.is_found() && asker == Asker::Outside) else {
+            return imported;
+        };
+        let path = file.path(self.db);
+        let found = match system {
+            Some(Modules::Python) if path.file_name().starts_with("__init__.") => {
+                self.located(python::below(self.db, self.view, &modules::folder_of(path), name), Modules::Python, name)
+            }
+            Some(Modules::Cargo) if space.meets(Spaces::MACRO) && module.id == FILE => self.macro_named(file, name),
+            Some(Modules::Node) => match self.named(module, WHOLE_EXPORT).last() {
+                Some(whole) if name == "default" => self.follow(whole, space),
+                Some(whole) => {
+                    let ty = self.ty(whole.unit, self.def(whole).value);
+                    self.nested(|this| this.member(&ty, name, space, module.unit)).unwrap_or_default()
+                }
+                None if name == "default" => Found::def(module),
+                None => Found::default(),
+            },
+            _ => Found::default(),
+        };
+        if found.is_settled() {
+            return found;
+        }
+        let is_open =
+            self.named(module, "__getattr__").next().is_some() || self.model(module.unit).defs().next().is_none();
+        if imported.is_settled() { imported } else { Found::miss(if is_open { Miss::Foreign } else { Miss::Missing }) }
+    }
+
+    fn located(&self, located: Option<Located>, system: Modules, name: &'db str) -> Found<'db> {
+        match located {
+            Some(Located::File(file)) => Found::def(DefRef::new(file, FILE)),
+            Some(Located::Package(folder)) => Found { package: Some((system, folder)), ..Found::default() },
+            Some(Located::Outside) => Found::outside(name),
+            Some(Located::Missing) => Found::miss(Miss::Missing),
+            None => Found::default(),
+        }
+    }
+
+    fn module(&mut self, within: DefRef, path: &'db str) -> Found<'db> {
+        let Some((file, system)) = within.file().zip(self.rules(within.unit).modules) else {
+            return Found::outside(path);
+        };
+        if system != Modules::Cargo {
+            return self.located(Some(modules::locate(self.db, self.view, file, path.to_owned())), system, path);
+        }
+        let module = match path {
+            "self" => Some(self.module_around(within)),
+            "super" => self.module_above(self.module_around(within)),
+            _ => Some(DefRef::new(cargo::root(self.db, self.view, file), FILE)),
+        };
+        module.map_or(Found::miss(Miss::Unknown), Found::def)
+    }
+
+    /// The file that holds the items of `mod name;`.
+    pub fn module_body(&self, def: DefRef) -> Option<DefRef> {
+        let is_declared = self.def(def).is(Kind::Module) && self.def(def).flags.has(Flags::DECLARATION);
+        let file = def.file().filter(|_| is_declared)?;
+        cargo::child(self.db, self.view, file, def.id).map(|file| DefRef::new(file, FILE))
+    }
+
+    fn in_files(&mut self, files: impl IntoIterator<Item = File>, name: &'db str, space: Spaces) -> Found<'db> {
+        let mut found = Found::default();
+        for file in files {
+            let defs = self.named(DefRef::new(file, FILE), name).filter(|&def| self.def(def).sort != Sort::Import);
+            found.add(self.follow_all(defs.collect::<Vec<_>>().into_iter(), space));
+        }
+        found
+    }
+
+    fn package_name(&self, file: File) -> &'db str {
+        self.name(DefRef::new(file, FILE))
+    }
+
+    pub(super) fn in_folder(&self, folder: File, system: Modules, name: &str) -> &'db [File] {
+        modules::names_in(self.db, self.view, folder, system).get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn folder_of(&self, file: File) -> File {
+        self.db.file(&modules::folder_of(file.path(self.db)))
+    }
+
+    pub(super) fn package_member(
+        &mut self,
+        system: Modules,
+        package: File,
+        name: &'db str,
+        space: Spaces,
+    ) -> Found<'db> {
+        let path = package.path(self.db);
+        let found = match system {
+            Modules::Java => {
+                let class = self.in_files(java::files_of_class(self.db, self.view, path, name), name, space);
+                if class.is_found() {
+                    return class;
+                }
+                return match java::package(self.db, self.view, &format!("{path}/{name}")) {
+                    Located::Outside => self.java_outside(name),
+                    inner => self.located(Some(inner), system, name),
+                };
+            }
+            Modules::Python => self.located(python::below(self.db, self.view, path, name), system, name),
+            _ => {
+                let mut files = self.in_folder(package, system, name).to_vec();
+                files.retain(|&file| !self.package_name(file).ends_with("_test"));
+                self.in_files(files, name, space)
+            }
+        };
+        if found.is_settled() {
+            found
+        } else {
+            Found::miss(if system == Modules::Go { Miss::Missing } else { Miss::Foreign })
+        }
+    }
+
+    /// A package can be spread over the workspace and its libraries.
+    fn java_outside(&mut self, name: &'db str) -> Found<'db> {
+        let prelude = crate::syntax::Language::all().find(|language| language.rules().modules == Some(Modules::Java));
+        prelude.map_or(Found::outside(name), |language| self.outside(Unit::Prelude(language), name))
+    }
+
+    fn in_own_package(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {
+        let Some(system @ (Modules::Go | Modules::Java)) = self.rules(Unit::File(file)).modules else {
+            return Found::default();
+        };
+        let package = self.package_name(file);
+        let mut files = Vec::new();
+        if system == Modules::Java {
+            if !name.starts_with(char::is_uppercase) {
+                return Found::default();
+            }
+            files = java::files_of_class(self.db, self.view, &package.replace('.', "/"), name);
+        }
+        if files.is_empty() {
+            files = self.in_folder(self.folder_of(file), system, name).to_vec();
+        }
+        files.retain(|&other| self.package_name(other) == package);
+        let nearest = files.iter().map(|other| modules::closeness(other.path(self.db), file.path(self.db))).max();
+        files.retain(|other| Some(modules::closeness(other.path(self.db), file.path(self.db))) == nearest);
+        self.in_files(files, name, space)
+    }
+
+    /// What a file can name without any binding of its own.
+    fn global(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {
+        match self.rules(Unit::File(file)).modules {
+            Some(Modules::Cargo) if space == Spaces::MACRO => self.macro_named(file, name),
+            Some(Modules::Cargo) if space.meets(Spaces::TYPE) => {
+                let library = cargo::library(self.db, self.view, name).map(|root| Found::def(DefRef::new(root, FILE)));
+                library.unwrap_or_default()
+            }
+            Some(Modules::Cargo) => Found::miss(Miss::Foreign),
+            Some(Modules::Java) if space != Spaces::CALL && name.starts_with(char::is_lowercase) => {
+                self.located(Some(java::package(self.db, self.view, name)), Modules::Java, name)
+            }
+            Some(Modules::Go) => self.package_imported_as(file, name),
+            Some(Modules::Include) => self.included(file, name, space),
+            Some(Modules::Node | Modules::Java) => Found::miss(Miss::Foreign),
+            _ => Found::default(),
+        }
+    }
+
+    /// A package need not be named as its folder is.
+    fn package_imported_as(&mut self, file: File, name: &'db str) -> Found<'db> {
+        let root = DefRef::new(file, FILE);
+        if self.outside(root.unit, name).is_found() {
+            return Found::default();
+        }
+        for import in
+            self.defs(root, self.def(root).members).filter(|&it| self.def(it).sort == Sort::Import).collect::<Vec<_>>()
+        {
+            let found = self.follow(import, Spaces::ALL);
+            let files =
+                found.package.map_or(&[][..], |(system, folder)| modules::files_in(self.db, self.view, folder, system));
+            if files.iter().take(2).any(|&file| self.package_name(file) == name) {
+                return found;
+            }
+        }
+        Found::default()
+    }
+
+    /// `macro_rules!` is scoped by the order of the text, which comes close to "anywhere in the package".
+    fn macro_named(&mut self, from: File, name: &'db str) -> Found<'db> {
+        if self.prelude_of(Unit::File(from)).is_some_and(|prelude| self.named(prelude, name).next().is_some()) {
+            return Found::default();
+        }
+        let package = cargo::package_of(self.db, self.view, from.path(self.db));
+        let mut found = Found::default();
+        for &file in files_defining(self.db, self.view, name.to_owned()) {
+            if cargo::package_of(self.db, self.view, file.path(self.db)) == package {
+                let model = self.model(Unit::File(file));
+                for (id, _) in model.defs().filter(|&(id, def)| def.is(Kind::Macro) && model.def_name(id) == name) {
+                    found.add(Found::def(DefRef::new(file, id)));
+                }
+            }
+        }
+        found
+    }
+
+    fn included(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {
+        let closure = include::closure(self.db, self.view, file);
+        let mut found = self.in_files(closure.files.iter().copied(), name, space);
+        // A header may use what its includer has seen, and a structure may be completed there.
+        let is_header = !file.path(self.db).ends_with(".c");
+        if let Some(home) = self.home.filter(|&home| home != file && !found.is_found()) {
+            let seen = include::closure(self.db, self.view, home).files.iter().copied();
+            found = self.in_files(std::iter::once(home).chain(seen), name, space);
+        }
+        if found.is_found() || !(is_header || closure.has_gaps || space == Spaces::TAG) {
+            return Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found };
+        }
+        let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();
+        files.retain(|&other| self.rules(Unit::File(other)).modules == Some(Modules::Include));
+        files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), file.path(self.db))));
+        let mut found = self.in_files(files, name, space);
+        let in_header = |def: DefRef| def.file().is_some_and(|file| !file.path(self.db).ends_with(".c"));
+        found.hits.retain(|hit| space == Spaces::TAG || in_header(hit.def) || self.is_linked(hit.def));
+        self.is_guess |= found.is_found() && space != Spaces::TAG;
+        Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found }
+    }
+}

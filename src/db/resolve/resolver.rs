@@ -1,0 +1,215 @@
+//! The state of one line of questions: its home file, what it has worked out, and its limits.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::members::Lineage;
+use super::types::{DefRef, Entity, Found, Miss, Ty, Unit};
+use super::{Resolved, interface, prelude};
+use crate::db::{Db, File, View, language};
+use crate::syntax::model::{Def, Expr, ExprId, Flags, List, Model, Sort};
+use crate::syntax::rules::Rules;
+use crate::syntax::{Kind, Language};
+
+/// Keeps the stack well inside that of any thread.
+const MAX_DEPTH: usize = 64;
+/// Steps for one use. Only cycles, whose parts cannot be remembered, come near it.
+const FUEL: u32 = 20_000;
+
+/// One piece of work, which is remembered when done and must not wait for itself.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Task<'db> {
+    Expr(Unit, ExprId),
+    Import(DefRef),
+    Lineage(DefRef),
+    Wildcards(DefRef, &'db str),
+    /// Work on a type, which only the depth bounds.
+    Nested(usize),
+}
+
+pub struct Resolver<'db> {
+    pub(super) db: &'db dyn Db,
+    pub(super) view: View,
+    pub(super) home: Option<File>,
+    units: RefCell<FxHashMap<Unit, (&'db Model, Option<Language>)>>,
+    pub(super) types: FxHashMap<(Unit, ExprId), (Ty<'db>, bool)>,
+    pub(super) imports: FxHashMap<DefRef, (Found<'db>, bool)>,
+    pub(super) lineages: FxHashMap<DefRef, (Rc<Lineage<'db>>, bool)>,
+    active: Vec<Task<'db>>,
+    /// The outermost active task that the work in hand has run into.
+    cut_at: usize,
+    fuel: u32,
+    pub(super) is_guess: bool,
+    /// Set while finding the `impl` blocks of a type, which must not ask for them again.
+    pub(super) skips_extensions: bool,
+}
+
+impl<'db> Resolver<'db> {
+    /// Sees every file through its interface.
+    pub fn new(db: &'db dyn Db, view: View) -> Resolver<'db> {
+        Resolver {
+            db,
+            view,
+            home: None,
+            units: RefCell::default(),
+            types: FxHashMap::default(),
+            imports: FxHashMap::default(),
+            lineages: FxHashMap::default(),
+            active: Vec::new(),
+            cut_at: usize::MAX,
+            fuel: FUEL,
+            is_guess: false,
+            skips_extensions: false,
+        }
+    }
+
+    /// Sees `file` as `model`, bodies included.
+    pub fn at(db: &'db dyn Db, view: View, file: File, model: &'db Model) -> Resolver<'db> {
+        let mut resolver = Resolver { home: Some(file), ..Resolver::new(db, view) };
+        resolver.units.get_mut().insert(Unit::File(file), (model, language(db, view, file)));
+        resolver
+    }
+
+    fn unit(&self, unit: Unit) -> (&'db Model, Option<Language>) {
+        *self.units.borrow_mut().entry(unit).or_insert_with(|| match unit {
+            Unit::File(file) => (interface(self.db, self.view, file), language(self.db, self.view, file)),
+            Unit::Prelude(language) => (prelude(language), Some(language)),
+        })
+    }
+
+    pub fn model(&self, unit: Unit) -> &'db Model {
+        self.unit(unit).0
+    }
+
+    pub fn rules(&self, unit: Unit) -> &'static Rules {
+        self.unit(unit).1.map_or(&Rules::OUTLINED, Language::rules)
+    }
+
+    pub(super) fn prelude_of(&self, unit: Unit) -> Option<DefRef> {
+        self.unit(unit).1.map(|language| DefRef::root(Unit::Prelude(language.prelude_language())))
+    }
+
+    pub fn def(&self, def: DefRef) -> &'db Def {
+        self.model(def.unit).def(def.id)
+    }
+
+    pub fn name(&self, def: DefRef) -> &'db str {
+        self.model(def.unit).def_name(def.id)
+    }
+
+    pub fn parent(&self, def: DefRef) -> DefRef {
+        def.with(self.def(def).parent)
+    }
+
+    pub(super) fn defs(&self, of: DefRef, list: List) -> impl Iterator<Item = DefRef> + use<'db> {
+        self.model(of.unit).list(list).iter().map(move |&id| of.with(id))
+    }
+
+    pub(super) fn named(&self, container: DefRef, name: &str) -> impl Iterator<Item = DefRef> + use<'db> {
+        self.model(container.unit).members_named(container.id, name).iter().map(move |&id| container.with(id))
+    }
+
+    /// Runs `work`, unless it is already under way or too deep. Also says whether the result may be remembered,
+    /// which it may not if it lacks the part of a cycle that began further out.
+    pub(super) fn guarded<T>(&mut self, task: Task<'db>, work: impl FnOnce(&mut Self) -> T) -> Option<(T, bool)> {
+        let depth = self.active.len();
+        let is_spent = depth >= MAX_DEPTH || self.fuel == 0;
+        if let Some(cut_at) = if is_spent { Some(0) } else { self.active.iter().position(|&other| other == task) } {
+            self.cut_at = self.cut_at.min(cut_at);
+            return None;
+        }
+        self.fuel -= 1;
+        let outer_cut = std::mem::replace(&mut self.cut_at, usize::MAX);
+        self.active.push(task);
+        let result = work(self);
+        self.active.pop();
+        let is_whole = self.cut_at >= depth;
+        self.cut_at = if is_whole { outer_cut } else { outer_cut.min(self.cut_at) };
+        Some((result, is_whole))
+    }
+
+    pub(super) fn nested<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        self.guarded(Task::Nested(self.active.len()), work).map(|(result, _)| result)
+    }
+
+    /// Also says whether `work` itself guessed.
+    pub(super) fn watching<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (T, bool) {
+        let before = std::mem::take(&mut self.is_guess);
+        let result = (work(self), self.is_guess);
+        self.is_guess |= before;
+        result
+    }
+
+    pub(super) fn begin(&mut self) {
+        self.db.unwind_if_revision_cancelled();
+        (self.fuel, self.is_guess) = (FUEL, false);
+    }
+
+    /// What an expression of the home file refers to.
+    pub fn resolve(&mut self, expr: ExprId) -> Resolved {
+        self.begin();
+        let Some(unit) = self.home.map(Unit::File) else { return self.summary(Found::miss(Miss::Unknown)) };
+        let found = self.find(unit, expr);
+        let mut resolved = self.summary(found.clone());
+        if let Expr::New { arguments, .. } = self.model(unit).expr(expr)
+            && let Some(class) = found.hits.first()
+        {
+            let constructors = self.constructors(class.def).into_iter().filter(|it| self.parent(it.def) == class.def);
+            let constructors = constructors.collect();
+            let chosen = self.choose(constructors, unit, arguments, None);
+            resolved.is_guess |= chosen.len() > 1;
+            resolved
+                .entities
+                .splice(0..0, chosen.iter().filter(|it| it.def.file().is_some()).map(|it| Entity::Def(it.def)));
+        }
+        resolved
+    }
+
+    pub(super) fn summary(&self, found: Found) -> Resolved {
+        let mut defs: Vec<DefRef> = found.hits.iter().map(|hit| hit.def).filter(|def| def.file().is_some()).collect();
+        let miss = if defs.len() < found.hits.len() { found.miss.max(Miss::Outside) } else { found.miss };
+        defs.sort_by_key(|&def| (self.is_unlikely(def), self.def(def).flags.has(Flags::DECLARATION)));
+        let has_rivals = defs.iter().any(|&def| !self.is_same_thing(def, defs[0]));
+        let is_guess = self.is_guess || has_rivals || (miss != Miss::None && !defs.is_empty());
+        let package = found.package.map(|(system, folder)| Entity::Package(system, folder));
+        let entities: Vec<Entity> = defs.into_iter().map(Entity::Def).chain(package).collect();
+        let miss = if entities.is_empty() && miss == Miss::None { Miss::Unknown } else { miss };
+        Resolved { entities, miss, is_guess }
+    }
+
+    pub fn is_unlikely(&self, def: DefRef) -> bool {
+        let for_other_platform = |file: File| {
+            let stem = file.path(self.db).file_name().split('.').next().unwrap_or_default();
+            let suffix = stem.trim_end_matches("_test").rsplit_once('_').map_or("", |(_, suffix)| suffix);
+            ["windows", "plan9", "js", "wasm", "wasip1", "darwin", "freebsd", "solaris"].contains(&suffix)
+        };
+        let flags = self.def(def).flags | self.def(DefRef::root(def.unit)).flags;
+        flags.has(Flags::UNLIKELY) || (self.rules(def.unit).structural && def.file().is_some_and(for_other_platform))
+    }
+
+    /// Overloads that share a body, a getter and its setter, a prototype and its definition.
+    pub fn is_same_thing(&self, a: DefRef, b: DefRef) -> bool {
+        let (first, second) = (self.def(a), self.def(b));
+        if a == b || self.name(a) != self.name(b) || (first.flags | second.flags).has(Flags::LOCAL) {
+            return a == b;
+        }
+        let rules = self.rules(a.unit);
+        if a.unit == b.unit && first.parent == second.parent {
+            let is_merged = first.spaces.meets(second.spaces) || rules.dynamic;
+            let is_conditional = first.is(Kind::Macro) || second.is(Kind::Macro) || first.sort == Sort::Import;
+            let are_twins = !rules.dynamic && !(first.flags | second.flags).has(Flags::DECLARATION);
+            return is_merged && !rules.overloads && !is_conditional && !are_twins;
+        }
+        self.is_linked(a) && self.is_linked(b) && (first.flags | second.flags).has(Flags::DECLARATION)
+    }
+
+    /// A function or variable that a linker joins with its declarations in other files.
+    pub fn is_linked(&self, def: DefRef) -> bool {
+        let found = self.def(def);
+        self.rules(def.unit).modules == Some(crate::syntax::rules::Modules::Include)
+            && (found.is(Kind::Function) || found.is(Kind::Variable))
+            && !found.flags.has(Flags::PRIVATE)
+    }
+}

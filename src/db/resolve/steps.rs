@@ -1,0 +1,109 @@
+//! From a container to what it holds: elements, keys, awaited and unwrapped values.
+
+use super::resolver::Resolver;
+use super::types::{Ty, Unit};
+use crate::syntax::model::{ExprId, Spaces, Step};
+
+/// The prelude's type whose argument a loop yields.
+const ITERABLE: &str = "Iterable";
+
+impl<'db> Resolver<'db> {
+    pub(super) fn step(&mut self, unit: Unit, of: ExprId, step: Step) -> Ty<'db> {
+        if let Step::Argument(index) = step {
+            return self.argument_type(unit, of, usize::from(index));
+        }
+        let ty = self.ty(unit, of);
+        if let (Step::Pick(0), false) = (step, matches!(ty.choices()[0], Ty::Tuple(_))) {
+            return ty;
+        }
+        let choices: Vec<Ty> = self.underlying(&ty).choices().iter().map(|ty| self.step_from(ty, step, unit)).collect();
+        // Of `handler | options`, only one can be called.
+        let is_call = matches!(step, Step::Parameter(_) | Step::Result) && choices.iter().any(|it| !it.is_vague());
+        Ty::either(choices.into_iter().filter(|it| !is_call || !it.is_vague()))
+    }
+
+    fn step_from(&mut self, ty: &Ty<'db>, step: Step, unit: Unit) -> Ty<'db> {
+        let rules = self.rules(unit);
+        match (step, ty) {
+            (_, Ty::Unknown | Ty::Foreign | Ty::Nothing) => ty.clone(),
+            (Step::Nth(index) | Step::Pick(index), Ty::Tuple(items)) => {
+                items.get(usize::from(index)).cloned().unwrap_or(Ty::Unknown)
+            }
+            (Step::Pick(_), _) | (Step::Argument(_), _) => Ty::Foreign,
+            (Step::Nth(_), _) if rules.dynamic => self.element(ty, unit),
+            (Step::Nth(_), _) if self.has_elements(ty) => self.index(ty, unit),
+            // C's declarators do not say that a variable is an array.
+            (Step::Nth(_), _) if rules.prelude.is_empty() => ty.clone(),
+            (Step::Nth(_), _) => Ty::Unknown,
+            (Step::Element, _) => self.element(ty, unit),
+            (Step::Key, _) if self.type_name(ty) == Some(rules.list_type) => Ty::Outside("int", [].into()),
+            (Step::Key | Step::Try, _) => self.held(ty, |arguments| arguments.first()),
+            (Step::Enter, _) => self.protocol(ty, rules.protocols.enter, unit).unwrap_or(Ty::Foreign),
+            (Step::Await, _) => match self.protocol(ty, rules.protocols.awaited, unit) {
+                Some(output) => output,
+                None if rules.dynamic && self.type_name(ty) != Some(rules.future_type) => ty.clone(),
+                None => self.held(ty, |arguments| arguments.first()),
+            },
+            (Step::Parameter(index), _) => match self.signature(ty) {
+                Some(signature) => self.parameter_type(&signature, usize::from(index)),
+                None => vague(ty),
+            },
+            (Step::Result, _) => self.signature(ty).map_or_else(|| vague(ty), |signature| self.result(&signature)),
+        }
+    }
+
+    /// What a protocol's member stands for or returns, if the type has it.
+    fn protocol(&mut self, ty: &Ty<'db>, name: &'static str, unit: Unit) -> Option<Ty<'db>> {
+        if name.is_empty() {
+            return None;
+        }
+        let space = if name.starts_with(char::is_uppercase) { Spaces::TYPE } else { Spaces::CALL };
+        let hit = self.member(ty, name, space, unit).hits.into_iter().next()?;
+        Some(self.hit_type(&hit).into_value())
+    }
+
+    /// One of the type arguments of the standard container that `ty` is or extends.
+    fn held(&mut self, ty: &Ty<'db>, pick: for<'a> fn(&'a [Ty<'db>]) -> Option<&'a Ty<'db>>) -> Ty<'db> {
+        let standard = self.layer_where(ty, &|this, layer| layer.file().is_none() && this.def(layer).generics != 0);
+        self.is_guess |= standard.is_none() && !ty.arguments().is_empty();
+        let held = pick(standard.as_deref().unwrap_or(ty.arguments())).cloned();
+        held.map_or_else(|| vague(ty), |held| if held == Ty::Nothing { Ty::Unknown } else { held })
+    }
+
+    pub(super) fn has_elements(&mut self, ty: &Ty<'db>) -> bool {
+        matches!(self.underlying(ty), Ty::Named(def, arguments) if def.file().is_none() && !arguments.is_empty())
+    }
+
+    fn element(&mut self, ty: &Ty<'db>, unit: Unit) -> Ty<'db> {
+        if let Ty::Tuple(items) = ty {
+            return Ty::either(items.iter().cloned());
+        }
+        let name = self.rules(unit).protocols.element;
+        let is_standard = matches!(ty, Ty::Named(def, _) if def.file().is_none() && !ty.arguments().is_empty());
+        match if is_standard { None } else { self.protocol(ty, name, unit) } {
+            Some(item) if name.starts_with(char::is_uppercase) => item,
+            Some(iterator) => self.held(&iterator, |arguments| arguments.first()),
+            None => match self.layer_where(ty, &|this, layer| layer.file().is_none() && this.name(layer) == ITERABLE) {
+                Some(arguments) => arguments.first().filter(|it| **it != Ty::Nothing).cloned().unwrap_or(Ty::Unknown),
+                None => self.held(ty, |arguments| arguments.last()),
+            },
+        }
+    }
+
+    pub(super) fn index(&mut self, ty: &Ty<'db>, unit: Unit) -> Ty<'db> {
+        let name = self.rules(unit).protocols.index;
+        let choices: Vec<Ty> = (self.underlying(ty).choices().iter())
+            .map(|ty| match ty {
+                Ty::Unknown | Ty::Foreign | Ty::Nothing => ty.clone(),
+                Ty::Tuple(items) => Ty::either(items.iter().cloned()),
+                _ => self.protocol(ty, name, unit).unwrap_or_else(|| self.held(ty, |arguments| arguments.last())),
+            })
+            .collect();
+        Ty::either(choices)
+    }
+}
+
+/// What comes out of a type whose contents are not known.
+fn vague<'db>(ty: &Ty<'db>) -> Ty<'db> {
+    if matches!(ty, Ty::Outside(..) | Ty::OutsidePath(_)) { Ty::Foreign } else { Ty::Unknown }
+}
