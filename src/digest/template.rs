@@ -2,7 +2,7 @@
 
 use std::hash::{Hash, Hasher};
 
-use rustc_hash::FxHasher;
+use rustc_hash::{FxHashMap, FxHasher};
 
 /// Lines that agree this far are alike, however they go on.
 const MAX_TOKENS: usize = 48;
@@ -71,9 +71,31 @@ pub fn without_numbers(text: &str) -> u64 {
     hash(text.bytes().filter(|byte| !byte.is_ascii_digit() && *byte != b' ').collect::<Vec<u8>>())
 }
 
-/// The number in a token such as `178ms`, `(0.02s)` or `took=31`, with its unit.
-pub fn measure(token: &str) -> Option<(f64, &str)> {
+/// The number in a token such as `178ms`, `(0.02s)`, `took=31` or `4.0K`, scaled by a unit of time or size.
+pub fn measure(token: &str) -> Option<f64> {
     let token = token.rsplit(['=', ':']).next()?.trim_matches(['(', ')', ',', '[', ']']);
-    let (number, unit) = token.split_at(token.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(token.len()));
-    Some((number.parse().ok()?, unit)).filter(|_| unit.len() <= 3)
+    let (number, unit) =
+        token.split_at(token.find(|c: char| !c.is_ascii_digit() && c != '.' && c != '-').unwrap_or(token.len()));
+    let scale = match unit {
+        "" | "%" | "ms" | "B" => 1.0,
+        "s" | "k" | "K" | "kB" | "KB" | "Ki" | "KiB" => 1e3,
+        "M" | "MB" | "Mi" | "MiB" => 1e6,
+        "G" | "GB" | "Gi" | "GiB" => 1e9,
+        _ => return None,
+    };
+    Some(number.parse::<f64>().ok()? * scale)
+}
+
+/// Items with equal keys, in the order in which each key first came.
+pub fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
+    let mut index: FxHashMap<K, usize> = FxHashMap::default();
+    let mut groups: Vec<Vec<T>> = Vec::new();
+    for item in items {
+        let at = *index.entry(key(&item)).or_insert(groups.len());
+        if at == groups.len() {
+            groups.push(Vec::new());
+        }
+        groups[at].push(item);
+    }
+    groups
 }

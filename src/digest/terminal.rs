@@ -2,6 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::wording::{self, Tone};
+
+const MAX_RESCUED_BYTES: usize = 1000;
 /// A redraw reaches no further up than a screen is high.
 const MAX_ROWS_UP: usize = 200;
 
@@ -14,15 +17,11 @@ pub struct Line<'a> {
     pub repeats: usize,
 }
 
+/// Rows that the cursor went back over are taken as redrawn.
 pub fn lines(output: &str) -> Vec<Line<'_>> {
     let output = output.strip_prefix('\u{FEFF}').unwrap_or(output);
-    replay(output.lines().zip(1..).map(|(text, number)| Line { number, text: text.into(), repeats: 0 }))
-}
-
-/// Applies each raw line's control sequences. Rows that the cursor went back over are taken as redrawn.
-pub fn replay<'a>(raw: impl IntoIterator<Item = Line<'a>>) -> Vec<Line<'a>> {
     let mut screen: Vec<Line> = Vec::new();
-    for mut line in raw {
+    for mut line in output.lines().zip(1..).map(|(text, number)| Line { number, text: text.into(), repeats: 0 }) {
         if has_controls(&line.text) {
             let (text, rows_up) = draw(&line.text);
             screen.truncate(screen.len().saturating_sub(rows_up.min(MAX_ROWS_UP)));
@@ -52,11 +51,12 @@ fn draw(line: &str) -> (String, usize) {
     let mut rows_up = 0usize;
     // After a return to the first column the old text stands until new text or an erase replaces it.
     let mut returned = false;
+    let mut drawn_from = 0;
     let mut chars = line.chars();
     while let Some(c) = chars.next() {
         match c {
             '\r' => returned = true,
-            '\x08' => drop(shown.pop()),
+            '\x08' if shown.len() > drawn_from => drop(shown.pop()),
             '\x1b' => match chars.next() {
                 Some('[') => {
                     let rest = chars.as_str();
@@ -68,7 +68,7 @@ fn draw(line: &str) -> (String, usize) {
                         b'G' if count <= 1 => returned = true,
                         b'D' if count >= shown.len() => returned = true,
                         b'G' | b'C' => shown.push(' '),
-                        b'K' if returned || count == 2 => shown.clear(),
+                        b'K' if returned || count == 2 => shown.truncate(drawn_from),
                         _ => {}
                     }
                     chars = rest[end + 1..].chars();
@@ -84,7 +84,12 @@ fn draw(line: &str) -> (String, usize) {
             _ if c < ' ' && c != '\t' => {}
             _ => {
                 if std::mem::take(&mut returned) {
-                    shown.clear();
+                    // A progress meter on one stream can overwrite an error on the other.
+                    match wording::tone(&shown[drawn_from..]).0 {
+                        Tone::Alarmed if shown.len() < MAX_RESCUED_BYTES => shown.push(' '),
+                        _ => shown.truncate(drawn_from),
+                    }
+                    drawn_from = shown.len();
                 }
                 shown.push(c);
             }

@@ -56,7 +56,7 @@ const SUMMARY: &str = concat!(
 );
 const FRAME: &str = concat!(
     r#"^\s+(at \S|File "|from \S+:\d+|❯ .*:\d+|/\S+\.\w+:\d+( \+0x\w+)?$|\d+: +\S+::|# \S+:\d+|\.\.\. \d+ (more|common))|"#,
-    r"^\s*#\d+ +(0x|\S+\(\d+\))|^\S+:\d+: in \S+$|^\S+\.py:\d+:$|^\s*\S+:\d+:in [`']\S+'$|^==\d+== +(at|by) 0x|",
+    r"^\s*#\d+ +(0x|\S+\(\d+\))|^(\S+|<.*>):\d+: in \S+$|^\S+\.py:\d+:$|^\s*\S+:\d+:in [`']\S+'$|^==\d+== +(at|by) 0x|",
     r"^(\w+[./])+(\(\*?\w+\)\.)?[.\w]+\(.*\)$"
 );
 
@@ -105,14 +105,19 @@ pub fn role(text: &str, rules: &Rules) -> Role {
     } else if patterns.heading.is_match(start) {
         Role::Heading
     } else {
-        let is_located = leading_place(start).is_some() || bare_line_number(start).is_some();
-        match wording::tone(text).0 {
-            _ if !is_located && patterns.summary.is_match(start) => Role::Summary,
-            Tone::Alarmed => Role::Error,
-            Tone::Uneasy if !is_located || states_warning(start) => Role::Warning,
-            _ if is_located && !is_remark(start) => Role::Finding,
-            _ => Role::Plain,
-        }
+        by_wording(text)
+    }
+}
+
+pub fn by_wording(text: &str) -> Role {
+    let (patterns, start) = (&*PATTERNS, prefix(text, JUDGED_BYTES));
+    let is_located = leading_place(start).is_some() || bare_line_number(start).is_some();
+    match wording::tone(text).0 {
+        _ if !is_located && patterns.summary.is_match(start) => Role::Summary,
+        Tone::Alarmed => Role::Error,
+        Tone::Uneasy if !is_located || states_warning(start) => Role::Warning,
+        _ if is_located && !is_remark(start) => Role::Finding,
+        _ => Role::Plain,
     }
 }
 
@@ -121,7 +126,7 @@ fn is_blank(text: &str) -> bool {
     text.chars().all(is_rule)
 }
 
-fn states_warning(text: &str) -> bool {
+pub fn states_warning(text: &str) -> bool {
     text.contains("arning") || text.contains("WARN") || text.contains("warn ")
 }
 

@@ -29,8 +29,9 @@ fn shown(row: &Row, rank: Rank, room: Room) -> String {
         _ => 200,
     };
     let text = shorten::line(row.text, limit.min(room.most / 3));
-    // In a compared value, spacing can be the very difference.
-    let is_verbatim = row.role == Role::Plain && rank == Rank::Cause && !text.contains("^^");
+    // In a compared value spacing can be the very difference, and a label has to stay under what it points at.
+    let is_value = row.role == Role::Plain && rank == Rank::Cause && !text.ends_with("---") && !text.ends_with("===");
+    let is_verbatim = is_value || row.role == Role::Excerpt;
     if is_verbatim { text.into_owned() } else { shorten::squeezed(&text) }
 }
 
@@ -83,16 +84,19 @@ fn render(rows: &[Row], plan: &Plan, chosen: &[bool], room: Room) -> String {
     let mut out: Vec<String> = Vec::new();
     let mut gap_start = 0;
     for at in (0..rows.len()).filter(|&at| chosen[at]).chain([rows.len()]) {
-        let gap = || (gap_start..at).filter(|&at| rows[at].role != Role::Blank);
-        // A note, or the line numbers of an excerpt, already tell of these.
-        let is_told = gap().all(|at| plan.ranks[at] == Rank::Folded || rows[at].role == Role::Excerpt);
-        if let (false, Some(first), Some(last)) = (is_told, gap().next(), gap().next_back()) {
+        // A note, the closing line or the line numbers of an excerpt already tell of the others.
+        let is_untold = |&at: &usize| {
+            plan.ranks[at] != Rank::Folded
+                && !matches!(rows[at].role, Role::Blank | Role::Pass | Role::Noise | Role::Excerpt)
+        };
+        let gap = || (gap_start..at).filter(is_untold);
+        if let (Some(first), Some(last)) = (gap().next(), gap().next_back()) {
             let is_frames = rows[first].role == Role::Frame && gap().all(|at| plan.ranks[at] == Rank::Dropped);
             let frames = gap().filter(|&at| rows[at].role == Role::Frame).count();
             out.push(match (rows[first].number, rows[last].number) {
                 _ if is_frames => format!("  [{}]", counted(frames, "more frame")),
-                (first, last) if first == last => "…".into(),
-                (first, last) => format!("… {first}-{last}"),
+                (first, last) if first == last => format!("… line {first}"),
+                (first, last) => format!("… lines {first}-{last}"),
             });
         }
         if let Some(row) = rows.get(at) {

@@ -5,7 +5,8 @@ use rustc_hash::FxHashMap;
 use super::classify::{self, Role};
 use super::plan::{Plan, Rank};
 use super::records::{Record, Row};
-use super::{grouped, repeats};
+use super::repeats;
+use crate::digest::template::grouped;
 use crate::digest::{shorten, template, wording};
 
 /// So few failures of a kind are all shown in full.
@@ -13,7 +14,7 @@ const FEW: usize = 4;
 /// Failures beyond this many keep their message and place, and lose the rest of their context.
 const EXPLAINED: usize = 12;
 
-pub fn rank(rows: &[Row], records: &[Record], plan: &mut Plan) {
+pub fn rank(rows: &[Row], records: &[Record], has_failed: bool, plan: &mut Plan) {
     let mut explained = 0;
     for kind in grouped(records, |record| (record.role, template::kind(record.message))) {
         let weight = |records: &[&Record]| records.iter().map(|record| rows[record.rows.start].weight).sum::<usize>();
@@ -21,7 +22,9 @@ pub fn rank(rows: &[Row], records: &[Record], plan: &mut Plan) {
         let is_failure = first.role.is_failure();
         let mut variants = grouped(kind.iter().copied(), |record| variant(rows, record));
         // The odd one out is the likeliest to matter.
-        variants.sort_by_key(|variant| weight(variant).min(FEW));
+        if is_failure && variants.iter().filter(|variant| weight(variant) < FEW).count() <= 8 {
+            variants.sort_by_key(|variant| weight(variant).min(FEW));
+        }
         let shown: Vec<&Record> = match first.role {
             Role::Warning => {
                 variants.iter().take(if variants.len() <= 3 { 3 } else { 1 }).map(|same| same[0]).collect()
@@ -39,7 +42,9 @@ pub fn rank(rows: &[Row], records: &[Record], plan: &mut Plan) {
                 _ => Rank::Further,
             };
             explained += usize::from(is_failure && record.rows.len() > 1);
-            rank_record(rows, record, rank, is_failure && explained <= EXPLAINED, plan);
+            // In a failed run, uneasy wording is often the only statement of the cause.
+            let may_be_cause = has_failed && !classify::states_warning(rows[record.title].text);
+            rank_record(rows, record, rank, if is_failure { explained <= EXPLAINED } else { may_be_cause }, plan);
         }
         // A message that came many times gets its own note. What is left of the kind goes below the last one shown.
         let is_shown = |record: &Record| shown.iter().any(|other| other.title == record.title);
@@ -98,7 +103,7 @@ fn rank_record(rows: &[Row], record: &Record, rank: Rank, explain: bool, plan: &
                 Ok(depth) if *count == 1 && (depth < 4 || depth + 3 >= own_frames.len()) => strong,
                 Ok(_) if *count == 1 => Rank::Filler,
                 // With no frame of the project's own, the innermost is the only clue.
-                Err(_) if own_frames.is_empty() && rows[at - 1].role != Role::Frame && at < start + 4 => weak,
+                Err(_) if own_frames.is_empty() && at == start + 1 && record.role != Role::Heading => weak,
                 _ => Rank::Dropped,
             },
             Role::Plain if rows[at - 1].role == Role::Frame && row.indent > rows[at - 1].indent => {
@@ -130,7 +135,7 @@ fn rank_record(rows: &[Row], record: &Record, rank: Rank, explain: bool, plan: &
 }
 
 /// The line of an excerpt that the message is about, or the label under it.
-fn is_marked(text: &str, next: Option<&Row>) -> bool {
+pub fn is_marked(text: &str, next: Option<&Row>) -> bool {
     let is_pointer = |text: &str| {
         let code = text.split_once(['|', '│']).filter(|(gutter, _)| gutter.trim().is_empty());
         code.is_some_and(|(_, code)| code.contains('^') || code.trim_start().starts_with("--"))
@@ -172,7 +177,7 @@ fn add_note(rows: &[Row], shown: &Record, hidden: &[&Record], plan: &mut Plan) {
     let limit = match shown.role {
         Role::Heading => 900,
         Role::Warning => 110,
-        _ if hidden.len() <= 30 => 700,
+        _ if hidden.len() <= 30 => 500,
         _ => 300,
     };
     let mut entries: Vec<String> = Vec::new();
@@ -199,6 +204,8 @@ fn add_note(rows: &[Row], shown: &Record, hidden: &[&Record], plan: &mut Plan) {
     let files = grouped(hidden.iter().filter_map(|record| record.place), |place| place.0).len();
     let spread = if files > 1 { format!(" in {files} files") } else { String::new() };
     let colon = if listed.is_empty() { "" } else { ": " };
-    let anchor = shown.rows.clone().rfind(|&at| plan.ranks[at] <= plan.ranks[shown.title]).unwrap_or(shown.title);
+    let has_place_below =
+        shown.rows.len() > 1 && shown.place.is_some() && shown.message == rows[shown.title].text.trim_start();
+    let anchor = if has_place_below { shown.rows.start + 1 } else { shown.title };
     plan.notes[anchor] = Some(format!("[+{count} like it{spread}{colon}{listed}]"));
 }

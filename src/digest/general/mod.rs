@@ -3,41 +3,25 @@
 //! Lines get a role, messages gather their context, repeats are folded, and the budget goes to the best of the rest.
 
 mod classify;
+mod failures;
 mod layout;
 mod messages;
 mod plan;
 mod records;
 mod repeats;
 
-use std::hash::Hash;
-
-use rustc_hash::FxHashMap;
-
 use self::classify::Role;
+pub use self::failures::Failures;
 use self::plan::{Plan, Rank};
 use self::records::{Record, Row};
 use super::rules::Rules;
 use super::terminal::Line;
-use super::{Room, wording};
+use super::{Hints, relevance, wording};
 
 /// How many of a test's loose lines are taken as its report.
 const REPORT_LINES: usize = 40;
 
-/// Items with equal keys, in the order in which each key first came.
-pub(super) fn grouped<T, K: Hash + Eq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<Vec<T>> {
-    let mut index: FxHashMap<K, usize> = FxHashMap::default();
-    let mut groups: Vec<Vec<T>> = Vec::new();
-    for item in items {
-        let at = *index.entry(key(&item)).or_insert(groups.len());
-        if at == groups.len() {
-            groups.push(Vec::new());
-        }
-        groups[at].push(item);
-    }
-    groups
-}
-
-pub fn digest(lines: &[Line], rules: &Rules, has_failed: bool, room: Room) -> String {
+pub fn digest(lines: &[Line], rules: &Rules, hints: &Hints) -> (String, Failures) {
     let rows = records::rows(lines, rules);
     let records = records::records(&rows);
     let mut is_loose = vec![true; rows.len()];
@@ -45,21 +29,32 @@ pub fn digest(lines: &[Line], rules: &Rules, has_failed: bool, room: Room) -> St
     let loose: Vec<usize> = (0..rows.len()).filter(|&at| is_loose[at]).collect();
 
     let mut plan = Plan::new(rows.len());
-    messages::rank(&rows, &records, &mut plan);
+    messages::rank(&rows, &records, hints.has_failed(), &mut plan);
     repeats::fold(&rows, &loose, &mut plan);
     for &at in &loose {
         match rows[at].role {
             Role::Blank | Role::Pass | Role::Noise => plan.ranks[at] = Rank::Dropped,
             Role::Kept => plan.ranks[at] = Rank::Cause,
             Role::Frame if wording::is_library(rows[at].text) => plan.ranks[at] = Rank::Dropped,
+            Role::Excerpt if !messages::is_marked(rows[at].text, rows.get(at + 1)) => {
+                plan.ranks[at] = plan.ranks[at].max(Rank::Filler);
+            }
             Role::Plain if is_library_source(&rows, at) => plan.ranks[at] = Rank::Dropped,
             _ => {}
         }
     }
     keep_surroundings(&rows, &records, &is_loose, &mut plan);
-    let is_unexplained = has_failed && !records.iter().any(|record| record.role.is_failure());
-    keep_ends(&rows, &is_loose, if is_unexplained { 20 } else { 5 }, &mut plan);
-    layout::print(&rows, &plan, room)
+    let tail = match hints.has_failed() {
+        true if records.iter().any(|record| record.role.is_failure()) => 10,
+        true => 24,
+        false => 5,
+    };
+    keep_ends(&rows, &is_loose, tail, &mut plan);
+    let failures = failures::gather(&rows, &records, &plan);
+    for at in relevance::nearest(hints.query.as_deref(), rows.iter().map(|row| row.text)).into_iter().take(12) {
+        plan.raise(at, Rank::Cause);
+    }
+    (layout::print(&rows, &plan, hints.room()), failures)
 }
 
 fn is_library_source(rows: &[Row], at: usize) -> bool {
@@ -77,7 +72,11 @@ fn keep_surroundings(rows: &[Row], records: &[Record], is_loose: &[bool], plan: 
         let below = (record.rows.end..rows.len()).filter(is_content).take_while(is_open).take(REPORT_LINES);
         let mut count = 0;
         for at in below.filter(|&at| plan.ranks[at] != Rank::Dropped).collect::<Vec<_>>() {
-            let is_telling = messages::is_telling(&rows[at]) || rows[at].role == Role::Frame;
+            let is_telling = match rows[at].role {
+                Role::Excerpt if plan.ranks[at] == Rank::Filler => continue,
+                Role::Excerpt | Role::Frame => true,
+                _ => messages::is_telling(&rows[at]),
+            };
             let is_regular = plan.ranks[at] == Rank::Folded || plan.notes[at].is_some();
             count += 1;
             match count {

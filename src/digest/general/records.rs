@@ -75,6 +75,10 @@ fn settle_roles(rows: &mut [Row]) {
                     above = rows[suite].parent.filter(|&outer| outer + 1 == suite);
                 }
             }
+            // Far from any numbered line, a bar is a table's or a tree's, and not a gutter.
+            Role::Excerpt if !rows[at.saturating_sub(6)..rows.len().min(at + 3)].iter().any(is_numbered) => {
+                rows[at].role = classify::by_wording(text);
+            }
             // A numbered list names failures only after something has said that there are some.
             Role::Heading if !has_failed && text.trim_start().starts_with(|c: char| c.is_ascii_digit()) => {
                 rows[at].role = Role::Plain;
@@ -89,6 +93,10 @@ fn settle_roles(rows: &mut [Row]) {
             _ => {}
         }
     }
+}
+
+fn is_numbered(row: &Row) -> bool {
+    row.role == Role::Excerpt && row.text.trim_start_matches([' ', '>', '│']).starts_with(|c: char| c.is_ascii_digit())
 }
 
 fn arrow_place(text: &str) -> Option<wording::Place<'_>> {

@@ -3,11 +3,12 @@
 use rustc_hash::FxHashMap;
 
 use super::classify::Role;
-use super::grouped;
+
 use super::plan::{Plan, Rank};
 use super::records::Row;
+use crate::digest::outliers::{self, Cell};
 use crate::digest::shorten;
-use crate::digest::template::{self, VARIABLE};
+use crate::digest::template::{self, VARIABLE, grouped};
 
 const MIN_FOLDED: usize = 6;
 /// Lines that share only their first word need more company before they are taken for noise.
@@ -88,36 +89,12 @@ fn fold_cluster(rows: &[Row], members: &[usize], plan: &mut Plan) {
     });
 }
 
-/// The lines with a rare value in a column that has few, or with a number far above all the others.
-pub fn odd_ones(rows: &[Row], members: &[usize]) -> Vec<usize> {
-    let total: usize = members.iter().map(|&at| rows[at].weight).sum();
-    let table: Vec<Vec<&str>> = members.iter().map(|&at| template::tokens(rows[at].text).collect()).collect();
-    let mut odd: Vec<(usize, usize)> = Vec::new();
-    for column in 0..table.first().map_or(0, Vec::len) {
-        let cell = |index: usize| table[index].get(column).copied().unwrap_or("");
-        let values = grouped(0..members.len(), |&index| cell(index));
-        let weight = |same: &[usize]| same.iter().map(|&index| rows[members[index]].weight).sum::<usize>();
-        let is_rare = |same: &&Vec<usize>| weight(same) <= (total / 30).max(1);
-        let rare_lines: usize = values.iter().filter(is_rare).map(|same| weight(same)).sum();
-        let is_clock = cell(0).matches(':').count() >= 2;
-        if total >= 10 && values.len() <= 12 && rare_lines <= total / 8 && !is_clock {
-            odd.extend(
-                values
-                    .iter()
-                    .filter(is_rare)
-                    .flat_map(|same| same.iter().take(3).map(|&index| (weight(same), members[index]))),
-            );
-        }
-        let mut sizes: Vec<(f64, usize)> =
-            (0..members.len()).filter_map(|index| Some((template::measure(cell(index))?.0, members[index]))).collect();
-        if sizes.len() >= 20 && sizes.len() * 10 >= members.len() * 9 && !is_clock {
-            sizes.sort_by(|a, b| b.0.total_cmp(&a.0));
-            let usual = sizes[(sizes.len() / 20).max(2)].0;
-            odd.extend(sizes.iter().take(2).filter(|(size, _)| *size > usual.max(0.1) * 10.0).map(|&(_, at)| (1, at)));
-        }
-    }
-    odd.sort_unstable();
-    grouped(odd.into_iter().map(|(_, at)| at), |&at| at).iter().map(|same| same[0]).take(MAX_ODD).collect()
+fn odd_ones(rows: &[Row], members: &[usize]) -> Vec<usize> {
+    let cells = members.iter().flat_map(|&row| {
+        let weight = rows[row].weight;
+        template::tokens(rows[row].text).enumerate().map(move |(column, value)| Cell { row, column, value, weight })
+    });
+    outliers::survey(cells, members.iter().map(|&at| rows[at].weight).sum()).odd_rows().take(MAX_ODD).collect()
 }
 
 /// The tokens of `other` that `shown` lacks, without times of day.
@@ -126,7 +103,7 @@ pub fn difference(shown: &str, other: &str) -> String {
     let is_clock = |token: &str| token.matches(':').count() >= 2 && token.starts_with(|c: char| c.is_ascii_digit());
     let is_progress = |token: &str| token.ends_with("%]") || token == "[";
     let new = template::tokens(other).filter(|token| !known.contains(token) && !is_clock(token) && !is_progress(token));
-    shorten::line(&new.collect::<Vec<_>>().join(" "), 120).into_owned()
+    shorten::line(new.collect::<Vec<_>>().join(" ").trim_end_matches([',', ';']), 120).into_owned()
 }
 
 /// Many lines of counts, one for each package or test binary, become the last of them and their sums.

@@ -1,0 +1,204 @@
+//! Thins a flood, as it streams past, to a few thousand lines for the general digest.
+//!
+//! It keeps the head, the tail, the first few lines of each shape and the lines around trouble, and counts the rest.
+//! Invariant: its memory is bounded, and what it keeps does not depend on how the stream was cut into pieces.
+
+use std::collections::hash_map::Entry;
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+use regex::bytes::Regex;
+use rustc_hash::FxHashMap;
+
+use super::terminal::{self, Line};
+use super::wording::{self, Tone};
+use super::{shorten, template};
+
+const BLOCK_BYTES: usize = 256 << 10;
+const HEAD_LINES: usize = 60;
+const TAIL_BYTES: usize = 16 << 10;
+const LINE_BYTES: usize = 2000;
+const MAX_SHAPES: usize = 100_000;
+/// How many lines of one shape or kind are kept, and how many bytes of all: for calm lines, warnings and errors.
+const QUOTAS: [usize; 3] = [3, 3, 20];
+const ROOM: [usize; 3] = [150_000, 100_000, 600_000];
+/// What a kept line costs beyond its text, so that short lines cannot add up.
+const LINE_OVERHEAD: usize = 24;
+const CONTEXT_LINES: usize = 40;
+
+/// A line's shape is the sum of these over its bytes. Digits and hex letters count for nothing, so ids and times drop
+/// out at the price of one addition for each byte. Splitting lines into words took several times as long.
+static SHAPE_OF_BYTE: [u64; 256] = {
+    let mut table = [0; 256];
+    let (mut byte, mut random) = (0, 0x9E37_79B9_7F4A_7C15_u64);
+    while byte < 256 {
+        random ^= random << 13;
+        random ^= random >> 7;
+        random ^= random << 17;
+        if !matches!(byte as u8, b'0'..=b'9' | b'a'..=b'f' | b' ') {
+            table[byte] = random;
+        }
+        byte += 1;
+    }
+    table
+};
+
+/// A server error differs from a success in its digits alone.
+static SERVER_ERROR: LazyLock<AhoCorasick> = LazyLock::new(|| {
+    AhoCorasick::builder()
+        .match_kind(aho_corasick::MatchKind::LeftmostFirst)
+        .build(["\" 50", "status=50", "status\":50", "status\": 50"])
+        .expect("the patterns are few and short")
+});
+
+/// Passes every line that `wording::tone` could find alarming, and most that it could find uneasy.
+static TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(concat!(
+        r"(?i-u)err|fail|fatal|panic|crit|ftl|severe|exception|traceback|fault|sigsegv|sigabrt|sigkill|abort|crash|killed|",
+        r"deadlock|emerg|unhandled|uncaught|backoff|conflict|undefined|dumped|of memory|data race|warn|denied|refused|",
+        r#"cannot|unable|timed out|not ok|" 50|status[=": ]+50|\xE2\x9C[\x95-\x98]|\xE2\x9D\x8C"#
+    ))
+    .expect("a built-in pattern is valid")
+});
+
+struct Shape {
+    /// The kept line that counts the others.
+    first: usize,
+    seen: usize,
+    quota: usize,
+}
+
+#[derive(Default)]
+pub struct Sieve {
+    pending: Vec<u8>,
+    /// How many lines have ended.
+    lines: usize,
+    kept: Vec<Line<'static>>,
+    shapes: FxHashMap<u64, Shape>,
+    /// Trouble by its wording, for logs in which names make every line's shape new.
+    kinds: FxHashMap<u64, Shape>,
+    used: [usize; 3],
+    context_left: usize,
+}
+
+impl Sieve {
+    pub fn feed(&mut self, mut bytes: &[u8]) {
+        while !bytes.is_empty() {
+            let (piece, rest) = bytes.split_at(bytes.len().min(BLOCK_BYTES + TAIL_BYTES - self.pending.len()));
+            self.pending.extend_from_slice(piece);
+            bytes = rest;
+            if self.pending.len() == BLOCK_BYTES + TAIL_BYTES {
+                let mut pending = std::mem::take(&mut self.pending);
+                let end = memchr::memrchr(b'\n', &pending[..BLOCK_BYTES]).map_or(BLOCK_BYTES, |at| at + 1);
+                self.sift(&pending[..end]);
+                pending.drain(..end);
+                self.pending = pending;
+            }
+        }
+    }
+
+    pub fn finish(mut self) -> Vec<Line<'static>> {
+        let pending = std::mem::take(&mut self.pending);
+        let before_tail = &pending[..pending.len().saturating_sub(TAIL_BYTES)];
+        let (body, tail) = pending.split_at(memchr::memrchr(b'\n', before_tail).map_or(0, |at| at + 1));
+        self.sift(body);
+        for line in tail.split_inclusive(|&byte| byte == b'\n') {
+            self.lines += 1;
+            self.keep(self.lines, line);
+        }
+        self.kept
+    }
+
+    fn sift(&mut self, block: &[u8]) {
+        let mut server_errors = SERVER_ERROR.find_iter(block).map(|found| found.start()).peekable();
+        let mut start = 0;
+        for end in memchr::memchr_iter(b'\n', block).map(|at| at + 1).chain([block.len()]) {
+            let line = &block[start..end];
+            let mut shape = line.iter().fold(0u64, |sum, &byte| sum.wrapping_add(SHAPE_OF_BYTE[usize::from(byte)]));
+            if std::iter::from_fn(|| server_errors.next_if(|&at| at < end)).count() > 0 {
+                shape = !shape;
+            }
+            match self.shapes.get_mut(&shape) {
+                _ if line.is_empty() => {}
+                Some(known) if known.seen >= known.quota && self.context_left == 0 => {
+                    self.kept[known.first].repeats += 1
+                }
+                _ => self.consider(shape, &block[..start], line),
+            }
+            self.lines += usize::from(line.ends_with(b"\n"));
+            start = end;
+        }
+    }
+
+    fn consider(&mut self, shape: u64, before: &[u8], line: &[u8]) {
+        let number = self.lines + 1;
+        let is_context = self.context_left > 0 && self.used[2] < ROOM[2];
+        // The first lines after an error are kept in any case, and later ones while they are indented.
+        let goes_on = line.first().is_some_and(u8::is_ascii_whitespace) || self.context_left + 4 > CONTEXT_LINES;
+        self.context_left = if is_context && goes_on { self.context_left - 1 } else { 0 };
+        let mut tone = Tone::Calm;
+        let mut is_spent = false;
+        if TROUBLE.is_match(line) {
+            let text = String::from_utf8_lossy(line);
+            let text = terminal::plain(&text);
+            tone = wording::tone(&text).0;
+            if tone != Tone::Calm && self.used[tone as usize] < ROOM[tone as usize] {
+                let fresh = Shape { first: self.kept.len(), seen: 0, quota: QUOTAS[tone as usize] };
+                let kind = self.kinds.entry(template::kind(&text)).or_insert(fresh);
+                kind.seen += 1;
+                is_spent = kind.seen > kind.quota;
+                if is_spent && !is_context {
+                    let first = kind.first;
+                    self.kept[first].repeats += 1;
+                    if self.shapes.len() < MAX_SHAPES {
+                        self.shapes.insert(shape, Shape { first, seen: 0, quota: 0 });
+                    }
+                    return;
+                }
+            }
+        }
+        let class = if is_context { Tone::Alarmed } else { tone } as usize;
+        if self.used[class] >= ROOM[class] && self.kept.len() >= HEAD_LINES {
+            return;
+        }
+        let is_new_error = tone == Tone::Alarmed && !is_spent && !self.shapes.contains_key(&shape);
+        let first_kept = self.kept.len();
+        if is_new_error {
+            self.keep_lead_up(before);
+            self.context_left = CONTEXT_LINES;
+            self.kinds
+                .values_mut()
+                .filter(|kind| kind.first == first_kept)
+                .for_each(|kind| kind.first = self.kept.len());
+        }
+        match self.shapes.entry(shape) {
+            Entry::Occupied(known) => known.into_mut().seen += 1,
+            Entry::Vacant(new) => {
+                drop(new.insert(Shape { first: self.kept.len(), seen: 1, quota: QUOTAS[tone as usize] }))
+            }
+        }
+        self.keep(number, line);
+        self.used[class] += self.kept[first_kept..].iter().map(|line| line.text.len() + LINE_OVERHEAD).sum::<usize>();
+    }
+
+    /// Keeps the stack frames above an error, and the line above them.
+    fn keep_lead_up(&mut self, before: &[u8]) {
+        let unkept = self.lines.saturating_sub(self.kept.last().map_or(0, |line| line.number));
+        let mut lead_up = Vec::new();
+        for line in before.split_inclusive(|&byte| byte == b'\n').rev().take(unkept.min(CONTEXT_LINES)) {
+            lead_up.push(line);
+            if !line[0].is_ascii_whitespace() {
+                break;
+            }
+        }
+        for (distance, line) in lead_up.into_iter().enumerate().rev() {
+            self.keep(self.lines - distance, line);
+        }
+    }
+
+    fn keep(&mut self, number: usize, line: &[u8]) {
+        let text = String::from_utf8_lossy(line);
+        let text = shorten::line(&terminal::plain(text.trim_end()), LINE_BYTES).into_owned();
+        self.kept.push(Line { number, text: text.into(), repeats: 0 });
+    }
+}
