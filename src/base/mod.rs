@@ -2,6 +2,7 @@
 //!
 //! Invariant: nothing here imports another folder of this crate.
 
+pub mod child;
 pub mod deny;
 pub mod frame;
 pub mod home;

@@ -4,6 +4,7 @@
 
 mod call;
 mod compress;
+mod exec;
 mod hook;
 mod install;
 mod lsp;
@@ -48,6 +49,7 @@ const SUBCOMMANDS: &[&Subcommand] = &[
     &hook::HOOK,
     &manual::COMPLETIONS,
     &manual::MAN,
+    &exec::EXEC,
     &compress::COMPRESS,
 ];
 

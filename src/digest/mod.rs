@@ -66,6 +66,11 @@ pub fn receipt_line(id: &str) -> String {
 }
 
 impl Digest {
+    /// For output that is not text. It is passed on unchanged only where bytes can be.
+    pub fn of_binary(bytes: usize) -> Digest {
+        Digest { text: format!("[{bytes} bytes of binary output]"), left_out: bytes > SMALL_BYTES, ..Digest::default() }
+    }
+
     /// The text with a closing remark. JSON takes it inside, and so stays valid.
     pub fn with_remark(&self, remark: &str) -> String {
         if self.is_json { views::json::with_remark(&self.text, remark) } else { format!("{}\n{remark}", self.text) }

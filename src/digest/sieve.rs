@@ -61,6 +61,7 @@ static TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
     .expect("a built-in pattern is valid")
 });
 
+#[derive(Clone)]
 struct Shape {
     /// The kept line that counts the others.
     first: usize,
@@ -68,7 +69,7 @@ struct Shape {
     quota: usize,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Sieve {
     pending: Vec<u8>,
     /// How many lines have ended.

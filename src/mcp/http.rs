@@ -25,7 +25,8 @@ pub fn serve_http(options: Options, port: u16) -> Result<()> {
     };
     // Newer clients have no sessions, so all who hold the token count as one client.
     let server = Server::new(&options)?;
-    super::run_until_stopped(&options, async {
+    let client = server.session.client.clone();
+    super::run_until_stopped(&options, &client, async {
         let listener = tokio::net::TcpListener::bind((Ipv4Addr::LOCALHOST, port))
             .await
             .or_fail(format!("listen on port {port}"))?;

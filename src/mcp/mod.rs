@@ -26,7 +26,7 @@ pub struct Options {
 }
 
 /// Runs `serving` until it ends or the process is told to, while the default root warms up.
-fn run_until_stopped(options: &Options, serving: impl Future<Output = Result<()>>) -> Result<()> {
+fn run_until_stopped(options: &Options, client: &str, serving: impl Future<Output = Result<()>>) -> Result<()> {
     use tokio::signal::unix::{SignalKind, signal};
     let (backend, root) = (options.backend.clone(), options.roots[0].clone());
     std::thread::spawn(move || backend.warm_up(&root));
@@ -39,6 +39,7 @@ fn run_until_stopped(options: &Options, serving: impl Future<Output = Result<()>
             _ = tokio::signal::ctrl_c() => Ok(()),
         }
     });
+    crate::tools::exec::end_jobs(client);
     // Calls still running have nobody to answer to.
     runtime.shutdown_background();
     outcome

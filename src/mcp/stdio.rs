@@ -24,7 +24,8 @@ pub fn serve_stdio(options: Options) -> Result<()> {
     let server = Server::new(&options)?;
     let (sender, incoming) = mpsc::channel(64);
     std::thread::spawn(move || read_messages(&sender));
-    super::run_until_stopped(&options, async {
+    let client = server.session.client.clone();
+    super::run_until_stopped(&options, &client, async {
         match server.serve(Stdio { incoming }).await {
             Ok(running) => running.waiting().await.map(drop).or_fail("serve MCP"),
             Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),

@@ -5,8 +5,10 @@
 mod args;
 mod context;
 mod edit;
+pub mod exec;
 mod git;
 mod read;
+mod receipt;
 mod reply;
 pub mod savings;
 mod search;
@@ -27,6 +29,8 @@ pub const TOOLS: &[&Tool] = &[
     &search::TOOL,
     &read::TOOL,
     &edit::TOOL,
+    &exec::TOOL,
+    &exec::labels::TOOL,
     &git::TOOL,
     &status::STATUS,
     &status::INDEX,

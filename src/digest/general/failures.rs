@@ -11,7 +11,6 @@ use crate::digest::template::grouped;
 use crate::digest::wording::{self, pattern};
 use crate::text::prefix;
 
-const MAX_NAMES: usize = 2000;
 const MAX_PLACES: usize = 24;
 
 #[derive(Clone, Debug, Default)]
@@ -20,6 +19,12 @@ pub struct Failures {
     pub names: Vec<String>,
     /// Paths as they were printed, each with a line, those of the first failures first.
     pub places: Vec<(String, u32)>,
+    /// Whether the names are those of tests.
+    pub are_tests: bool,
+}
+
+impl Failures {
+    pub const MAX_NAMES: usize = 2000;
 }
 
 /// Runners name a failed test several times over, in several forms. The first form that occurs here is used alone.
@@ -50,6 +55,7 @@ pub fn gather(rows: &[Row], records: &[Record], plan: &Plan) -> Failures {
     };
     let has_tests = failed().any(|record| record.role == Role::Heading);
     let mut names = has_tests.then(|| TEST_NAMES.iter().find_map(in_form)).flatten().unwrap_or_default();
+    let are_tests = !names.is_empty();
     if names.is_empty() {
         let located = |record: &Record| Some(format!("{}: {}", record.place?.0, record.message));
         names = failed().filter_map(located).collect();
@@ -60,7 +66,11 @@ pub fn gather(rows: &[Row], records: &[Record], plan: &Plan) -> Failures {
             |record: &Record| record.message.split_whitespace().filter(is_steady).collect::<Vec<_>>().join(" ");
         names = failed().map(steady).collect();
     }
-    let names = names.iter().take(MAX_NAMES).map(|name| crate::digest::shorten::squeezed(prefix(name, 200))).collect();
+    let names = names
+        .iter()
+        .take(Failures::MAX_NAMES)
+        .map(|name| crate::digest::shorten::squeezed(prefix(name, 200)))
+        .collect();
 
     let mut is_warning = vec![false; rows.len()];
     records
@@ -77,5 +87,9 @@ pub fn gather(rows: &[Row], records: &[Record], plan: &Plan) -> Failures {
     }
     places.sort_by_key(|&(at, ..)| at);
     let places = grouped(places, |&(_, path, line)| (path, line));
-    Failures { names, places: places.iter().take(MAX_PLACES).map(|same| (same[0].1.to_owned(), same[0].2)).collect() }
+    Failures {
+        names,
+        are_tests,
+        places: places.iter().take(MAX_PLACES).map(|same| (same[0].1.to_owned(), same[0].2)).collect(),
+    }
 }

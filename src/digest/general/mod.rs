@@ -29,7 +29,9 @@ pub fn digest(lines: &[Line], rules: &Rules, hints: &Hints) -> (String, Failures
     let loose: Vec<usize> = (0..rows.len()).filter(|&at| is_loose[at]).collect();
 
     let mut plan = Plan::new(rows.len());
-    messages::rank(&rows, &records, hints.has_failed(), &mut plan);
+    let has_failures = records.iter().any(|record| record.role.is_failure());
+    let has_failed = hints.exit_code.map_or(has_failures, |code| code != 0);
+    messages::rank(&rows, &records, has_failed, &mut plan);
     repeats::fold(&rows, &loose, &mut plan);
     for &at in &loose {
         match rows[at].role {
@@ -44,8 +46,8 @@ pub fn digest(lines: &[Line], rules: &Rules, hints: &Hints) -> (String, Failures
         }
     }
     keep_surroundings(&rows, &records, &is_loose, &mut plan);
-    let tail = match hints.has_failed() {
-        true if records.iter().any(|record| record.role.is_failure()) => 10,
+    let tail = match has_failed {
+        true if has_failures => 10,
         true => 24,
         false => 5,
     };

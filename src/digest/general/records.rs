@@ -115,8 +115,10 @@ pub fn records<'a>(rows: &[Row<'a>]) -> Vec<Record<'a>> {
         }
         let mut end = body_end(rows, at);
         let mut title = at;
-        if head.text.ends_with("(most recent call last):") && rows.get(end).is_some_and(|row| row.role != Role::Blank) {
-            (title, end) = (end, end + 1);
+        // Carets under the last frame count as blank.
+        let raised = (end..rows.len()).take(2).find(|&at| rows[at].role != Role::Blank);
+        if let Some(raised) = raised.filter(|_| head.text.ends_with("(most recent call last):")) {
+            (title, end) = (raised, raised + 1);
         }
         records.push(describe(rows, at..end, title));
         at = end;

@@ -20,7 +20,11 @@ fn is_prose(text: &str) -> bool {
     // A program's messages can read like sentences too, but they open alike or repeat.
     let openings = template::grouped(lines(), |line| template::masked(line).next());
     let is_varied = openings.iter().all(|same| same.len() * 3 <= lines().count().max(6));
-    let raises_alarm = lines().any(|line| matches!(wording::tone(line), (Tone::Alarmed, 0) if line.contains(':')));
+    let raises_alarm = lines().any(|line| {
+        let (tone, at) = wording::tone(line);
+        let word = line[at..].split(' ').next().unwrap_or("");
+        tone != Tone::Calm && (word.ends_with(':') && !line.ends_with(':') || !word.contains(char::is_lowercase))
+    });
     common * 7 >= words().count() && is_varied && !raises_alarm
 }
 

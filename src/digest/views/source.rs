@@ -97,7 +97,7 @@ fn is_constant(line: &str) -> bool {
 
 /// Whether `text` is mostly source code, with or without line numbers in front.
 pub fn is_source_code(text: &str) -> bool {
-    let (mut lines, mut code, mut declarations) = (0, 0, 0);
+    let (mut lines, mut code, mut declarations, mut hits) = (0, 0, 0, 0);
     for line in text.lines().filter(|line| !line.trim().is_empty()).take(SAMPLED_LINES) {
         let line = terminal::plain(crate::text::prefix(line, 400));
         let line = without_number(&line).trim();
@@ -115,10 +115,12 @@ pub fn is_source_code(text: &str) -> bool {
                 && !first.contains("::")
         });
         lines += 1;
+        hits += usize::from(is_hit);
         declarations += usize::from(declares);
         code += usize::from(!is_hit && (declares || is_statement(line)));
     }
-    declarations >= 2 && code * 2 > lines
+    // A report that quotes source also names places in it.
+    declarations >= 2 && code * 2 > lines && hits * 25 < lines
 }
 
 /// Without the number that `cat -n` and agents' file readers put in front.
@@ -165,7 +167,7 @@ fn is_declaration(line: &str) -> bool {
 
 fn is_statement(line: &str) -> bool {
     const OPENERS: [&str; 9] = ["return", "if ", "for ", "while ", "else", "try", "raise ", "@", "#["];
-    let is_data = line.starts_with('"') && line.contains("\": ");
+    let is_data = (line.starts_with('"') && line.contains("\": ")) || line.ends_with("%]");
     !is_data
         && (line.ends_with([';', '{', '}', '(', '[', ']', ','])
             || line == "end"

@@ -9,10 +9,13 @@ use serde::{Deserialize, Serialize};
 
 use passage::{Passage, Reader};
 
+use super::receipt;
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::base::refusal::{Code, Refusal, Result};
+use crate::workspace::Snapshot;
 
 const MAX_TARGETS: usize = 200;
+const MAX_RECEIPT_BYTES: usize = 8 << 20;
 
 pub const TOOL: Tool = Tool {
     name: "read",
@@ -30,6 +33,7 @@ pub const TOOL: Tool = Tool {
         ]),
         Param::new("mode", Shape::Choice(&["auto", "outline", "full"]), "Whole text or outline; auto goes by size"),
         Param::new("since", Shape::Texts, "Digests from earlier reads; only what changed since is sent"),
+        Param::new("query", Shape::Text, "Filters a receipt: a regex, or words to look for"),
         super::git::revision::REV,
     ],
     default_budget: 12_000,
@@ -54,6 +58,7 @@ struct ReadArgs {
     mode: Mode,
     #[serde(default)]
     since: Vec<String>,
+    query: Option<String>,
 }
 
 #[derive(Default, Serialize)]
@@ -71,6 +76,15 @@ struct Refused {
     refusal: Refusal,
 }
 
+impl Reading {
+    fn add(&mut self, target: &str, outcome: Result<Vec<Passage>>) {
+        match outcome {
+            Ok(passages) => self.results.extend(passages),
+            Err(refusal) => self.refused.push(Refused { target: target.to_owned(), refusal }),
+        }
+    }
+}
+
 fn run(context: &Context, args: &Args) -> Result<Reply> {
     let given: ReadArgs = args.typed()?;
     if given.targets.is_empty() || given.targets.len() > MAX_TARGETS {
@@ -81,17 +95,27 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
     let since: Vec<&str> =
         given.since.iter().flat_map(|list| list.split([',', ' '])).filter(|it| !it.is_empty()).collect();
     let share = args.budget().with_tokens(args.budget().tokens / given.targets.len());
-    let mut reading = context.query(|snapshot| {
+    let (receipts, others): (Vec<&String>, Vec<&String>) =
+        given.targets.iter().partition(|target| target.starts_with(receipt::PREFIX));
+    let query = given.query.as_deref().filter(|query| !query.is_empty());
+    if query.is_some() && receipts.is_empty() {
+        return Err(
+            Code::BadArgument.because("use `search` with `path` to look inside files; `query` filters only receipts")
+        );
+    }
+    let read_others = |snapshot: &Snapshot| {
         let reader = Reader { context, snapshot, mode: given.mode, since: &since, share };
         let mut reading = Reading::default();
-        for target in &given.targets {
-            match reader.read(target) {
-                Ok(passages) => reading.results.extend(passages),
-                Err(refusal) => reading.refused.push(Refused { target: target.clone(), refusal }),
-            }
-        }
+        others.iter().for_each(|target| reading.add(target, reader.read(target)));
         reading
-    })?;
+    };
+    let mut reading = if others.is_empty() { Reading::default() } else { context.query(read_others)? };
+    for target in receipts {
+        let is_unbudgeted = args.json && !share.exact;
+        let max_bytes = if is_unbudgeted { MAX_RECEIPT_BYTES } else { (share.tokens * 16).min(MAX_RECEIPT_BYTES) };
+        let request = receipt::Request { target, query, is_raw: args.json || given.mode == Mode::Full, max_bytes };
+        reading.add(target, receipt::read(&request).map(|excerpt| vec![Passage::of_receipt(excerpt, query.is_some())]));
+    }
     if reading.results.is_empty() {
         let mut refusals = reading.refused.drain(..).map(|refused| refused.refusal);
         if let Some(first) = refusals.next() {

@@ -14,9 +14,9 @@ use crate::base::refusal::{Code, Result};
 use crate::syntax::SymbolId;
 use crate::text::tokens::Budget;
 use crate::text::{Span, Text, counted};
-use crate::tools::Context;
 use crate::tools::search::describe_unsaved;
 use crate::tools::usage::Usage;
+use crate::tools::{Context, receipt};
 use crate::workspace::{Document, Snapshot, Unreadable};
 
 /// Up to here a file or a type is cheap enough to come whole.
@@ -34,6 +34,8 @@ pub enum Form {
     Diff,
     Binary,
     Folder,
+    /// The lines of a receipt that a query picked.
+    Matches,
 }
 
 #[derive(Default, Serialize)]
@@ -59,6 +61,21 @@ pub struct Passage {
     /// What reading the file, or just the range that was asked for, would have taken.
     #[serde(skip)]
     pub held_bytes: usize,
+}
+
+impl Passage {
+    pub fn of_receipt(excerpt: receipt::Excerpt, is_filtered: bool) -> Passage {
+        Passage {
+            path: RelPath::default().join(&excerpt.name).unwrap_or_default(),
+            text: excerpt.text,
+            form: if is_filtered { Form::Matches } else { Form::Full },
+            line: *excerpt.range.start(),
+            end_line: *excerpt.range.end(),
+            lines: excerpt.lines,
+            notes: excerpt.note.into_iter().collect(),
+            ..Passage::default()
+        }
+    }
 }
 
 pub struct Reader<'a> {

@@ -3,6 +3,8 @@
 //! A file is `MAGIC`, a version byte and one zstd frame. Files and not SQLite, so that output streams in and out, and
 //! so that a command's front never waits for a database.
 
+pub mod runs;
+
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
@@ -28,7 +30,7 @@ const OVERFLOW_TAIL: usize = 1 << 20;
 const PRUNE_EVERY: Duration = Duration::from_secs(10 * 60);
 const PRUNED_MARK: &str = "pruned";
 
-pub fn folder() -> PathBuf {
+fn folder() -> PathBuf {
     home::state_dir().join("receipts")
 }
 

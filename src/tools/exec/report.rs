@@ -1,0 +1,110 @@
+//! The answer of `exec`: the status, what changed since the last run, the digest, and where the failures are.
+
+use serde::Serialize;
+
+use super::labels::Label;
+use crate::digest::shortened_list;
+use crate::store::receipts::runs::Run;
+use crate::text::tokens::{Budget, Page};
+use crate::tools::Answer;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Status {
+    Exited,
+    Running,
+    TimedOut,
+    Killed,
+}
+
+#[derive(Serialize)]
+pub struct Report {
+    pub status: Status,
+    pub exit_code: Option<i32>,
+    pub job: Option<u32>,
+    /// The status in words.
+    pub summary: String,
+    pub duration_ms: u64,
+    /// The size of the output that `text` digests.
+    pub bytes: usize,
+    pub text: String,
+    pub receipt: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub changes: Option<Changes>,
+    pub failures: Vec<Label>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+pub struct Changes {
+    fixed: Vec<String>,
+    new: Vec<String>,
+    still_failing: Vec<String>,
+    /// Failures that are gone only because the run now stops before them.
+    not_reached: Vec<String>,
+}
+
+impl Changes {
+    pub fn between(before: Run, now: &Run, has_failed: bool) -> Changes {
+        let mut gone = before.failures;
+        let mut take = |name: &String| gone.iter().position(|old| old == name).map(|at| gone.remove(at)).is_some();
+        let (still_failing, new) = now.failures.iter().cloned().partition(|name| take(name));
+        let stops_earlier = has_failed && (now.failures.is_empty() || (before.are_tests && !now.are_tests));
+        let (fixed, not_reached) = if stops_earlier { (Vec::new(), gone) } else { (gone, Vec::new()) };
+        Changes { fixed, new, still_failing, not_reached }
+    }
+
+    fn describe(&self) -> String {
+        let parts = [
+            ("fixed", &self.fixed),
+            ("new", &self.new),
+            ("still failing", &self.still_failing),
+            ("not reached", &self.not_reached),
+        ];
+        let describe = |(what, names): (&str, &Vec<String>)| {
+            let mut distinct = names.clone();
+            distinct.dedup();
+            (!names.is_empty()).then(|| format!("\n  {} {what}: {}", names.len(), shortened_list(&distinct, "; ", 240)))
+        };
+        format!("since the last run:{}", parts.into_iter().filter_map(describe).collect::<String>())
+    }
+}
+
+impl Report {
+    fn describe(&self, label: &Label) -> Option<String> {
+        let mut source: String = label.source.iter().map(|(number, text)| format!("\n  {number} {text}")).collect();
+        // Compilers and most test runners quote the line themselves.
+        if label.source.last().is_some_and(|(_, line)| self.text.contains(line.trim())) {
+            source.clear();
+        }
+        let symbol = label.symbol.as_ref().map(|symbol| format!(" in {symbol}")).unwrap_or_default();
+        (!symbol.is_empty() || !source.is_empty()).then(|| format!("{}:{}{symbol}{source}", label.path, label.line))
+    }
+}
+
+impl Answer for Report {
+    fn render(&self, budget: Budget) -> String {
+        let receipt = self.receipt.as_ref().map(|id| format!("; full output: read receipt:{id}")).unwrap_or_default();
+        let text = self.text.strip_suffix('\n').unwrap_or(&self.text);
+        // The digest was made to fit, so it is the remarks around it that give way.
+        let mut page = Page::new(budget.after(text).after("\n\n"), 0);
+        page.note(&format!("{}{receipt}", self.summary));
+        for line in self.notes.iter().cloned().chain(self.changes.iter().map(Changes::describe)) {
+            page.push(&line);
+        }
+        let mut below = Page::new(page.left(), 0);
+        let labels = self.failures.iter().filter_map(|label| self.describe(label));
+        for (index, label) in labels.enumerate() {
+            below.push(&if index == 0 { format!("\nwhere:\n{label}") } else { label });
+        }
+        [page.finish().as_str(), text, &below.finish()]
+            .into_iter()
+            .filter(|part| !part.is_empty())
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
+    fn held_bytes(&self) -> Option<usize> {
+        Some(self.bytes)
+    }
+}
