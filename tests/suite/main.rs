@@ -1,12 +1,16 @@
 //! Tests through the real binary. They share one test binary, since linking the grammars is slow.
 
+mod clients;
 mod edit;
 mod freshness;
 mod git;
+mod hooks;
+mod install;
 mod lifecycle;
 mod lsp;
 mod mcp;
 mod read;
+mod savings;
 mod search;
 mod support;
 mod tidy;
