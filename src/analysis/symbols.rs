@@ -150,7 +150,7 @@ pub fn only(snapshot: &Snapshot, given: &str, candidates: Vec<SymbolRef>) -> Res
     match without_stand_ins(snapshot, candidates).as_slice() {
         [found] => Ok(*found),
         [] => Err(Code::NoMatch.because(match near_names(snapshot, given).as_slice() {
-            [] => format!("look for it with `search`; no symbol is called `{given}`"),
+            [] => format!("look for it with `search`; nothing is called `{given}`"),
             near => format!("did you mean {}? No symbol is called `{given}`", near.join(", ")),
         })),
         several => {

@@ -10,7 +10,10 @@ use crate::db::SymbolRef;
 use crate::workspace::Snapshot;
 
 /// A longer body is more than a search should spend unasked.
-const MAX_BODY_LINES: u32 = 150;
+const MAX_BODY_LINES: u32 = 120;
+
+/// Longer comments before a body are left to `read`.
+const MAX_DOC_LINES: u32 = 12;
 
 /// When the very name exists, a few that start with it are enough.
 const LONGER_NAMES_BESIDE_EXACT: usize = 5;
@@ -52,7 +55,7 @@ impl Search<'_> {
         }
     }
 
-    /// Adds the first `limit` of `found`. If `best` comes down to one definition, that one brings its body.
+    /// Adds the first `limit` of `found`. If one of `best` is plainly the answer, it brings its body.
     pub(super) fn add_definitions(
         &self,
         snapshot: &Snapshot,
@@ -61,10 +64,7 @@ impl Search<'_> {
         best: &[SymbolRef],
         limit: usize,
     ) {
-        let sole = match symbols::without_stand_ins(snapshot, best.to_vec()).as_slice() {
-            [sole] => Some(*sole),
-            _ => None,
-        };
+        let sole = plain_answer(snapshot, best);
         let mut namesakes: HashMap<&str, Vec<SymbolRef>> = HashMap::new();
         found.iter().for_each(|&it| namesakes.entry(&symbols::symbol(snapshot, it).name).or_default().push(it));
         for &found in found.iter().take(limit) {
@@ -80,13 +80,28 @@ impl Search<'_> {
                 hit.symbol = Some(symbols::address_of(snapshot, found));
             }
             if let Some(definition) = hit.definition.as_mut().filter(|_| sole == Some(found)) {
-                let body = document.text.slice(symbols::full_span(&document.text, symbol));
-                let is_worth_it =
-                    definition.end_line - definition.start_line < MAX_BODY_LINES && body.trim() != hit.text;
-                definition.body = is_worth_it.then(|| body.to_owned());
+                let (text, mut span) = (&document.text, symbols::full_span(&document.text, symbol));
+                if text.line_of(symbol.span.start) - definition.start_line > MAX_DOC_LINES {
+                    definition.start_line = text.line_of(symbol.span.start);
+                    span.start = text.line_start(definition.start_line);
+                }
+                let is_short = definition.end_line - definition.start_line < MAX_BODY_LINES;
+                definition.body = Some(text.slice(span).to_owned()).filter(|body| is_short && body.trim() != hit.text);
             }
             hits.describe(snapshot, &document);
             hits.results.push(hit);
         }
     }
+}
+
+/// The best of `found`, if every other is of a lesser sort: a test's, generated, or mere data beside code.
+fn plain_answer(snapshot: &Snapshot, found: &[SymbolRef]) -> Option<SymbolRef> {
+    let sort = |found: SymbolRef| {
+        let (role, tier, ..) = symbols::rank(snapshot, found);
+        (role, tier)
+    };
+    let found = symbols::without_stand_ins(snapshot, found.to_vec());
+    let (&best, others) = found.split_first()?;
+    let name = |found: SymbolRef| &symbols::symbol(snapshot, found).name;
+    others.iter().all(|&other| name(other) == name(best) && sort(other) > sort(best)).then_some(best)
 }

@@ -55,6 +55,9 @@ pub struct Hit {
     pub before: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<String>,
+    /// The line defines a symbol at the top of its file, so a label would only repeat it.
+    #[serde(skip)]
+    pub names_its_symbol: bool,
 }
 
 #[derive(Serialize)]
@@ -107,10 +110,16 @@ impl Hit {
         };
         let excerpt = excerpt(text.line(line), (found.start - text.line_start(line)) as usize);
         let indent = text.line(line).len() - text.line(line).trim_start().len();
+        let enclosing = document.facts.enclosing(found.start);
+        let symbol = enclosing.map(|id| symbols::name_in_file(&document.facts, id));
+        let names_its_symbol = enclosing.map(|id| document.facts.symbol(id)).is_some_and(|around| {
+            text.line_of(around.name_span.start) == line && symbol.as_ref() == Some(&around.name)
+        });
         Hit {
             path: document.path.clone(),
             line,
-            symbol: document.facts.enclosing(found.start).map(|id| symbols::name_in_file(&document.facts, id)),
+            symbol,
+            names_its_symbol,
             // Among its neighbours a line keeps its indentation.
             text: if context_lines == 0 {
                 excerpt
@@ -126,7 +135,8 @@ impl Hit {
     /// `last_printed` is the last line of this file that is already on the page, and `next` that of the next hit.
     fn render(&self, with_body: bool, same_symbol: bool, last_printed: u32, next: u32) -> String {
         let Some(definition) = &self.definition else {
-            let label = self.symbol.as_ref().filter(|_| !same_symbol).map(|it| format!("{it}: ")).unwrap_or_default();
+            let label = self.symbol.as_ref().filter(|_| !same_symbol && !self.names_its_symbol);
+            let label = label.map(|symbol| format!("{symbol}: ")).unwrap_or_default();
             let before =
                 (self.line - self.before.len() as u32..).zip(&self.before).filter(|(line, _)| *line > last_printed);
             let after = (self.line + 1..next).zip(&self.after);
