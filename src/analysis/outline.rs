@@ -4,7 +4,7 @@ use super::symbols;
 use crate::syntax::{Facts, Kind, Symbol};
 use crate::text::{self, Text};
 
-const MAX_DOC_BYTES: usize = 72;
+const MAX_DOC_BYTES: usize = 64;
 const MAX_IMPORT_BYTES: usize = 200;
 
 pub struct Entry {
@@ -41,7 +41,7 @@ pub fn outline(text: &Text, facts: &Facts) -> Vec<Entry> {
             (Some(_), Some(run)) => run.text += &format!(", {}", symbol.name),
             _ if is_data => entries.push(Entry { line, depth, text: symbol.name.clone(), doc: None }),
             _ => {
-                let doc = symbols::doc_line(text, symbol).map(|doc| shortened(doc, MAX_DOC_BYTES));
+                let doc = symbols::doc_line(text, symbol).map(|doc| shortened(first_sentence(doc), MAX_DOC_BYTES));
                 entries.push(Entry { line, depth, text: symbols::signature(text, symbol), doc });
             }
         }
@@ -51,6 +51,15 @@ pub fn outline(text: &Text, facts: &Facts) -> Vec<Entry> {
     entries
 }
 
+fn first_sentence(line: &str) -> &str {
+    let is_end = |&(at, _): &(usize, &str)| line[at + 2..].starts_with(char::is_uppercase);
+    line.match_indices(". ").find(is_end).map_or(line, |(at, _)| &line[..=at])
+}
+
 fn shortened(text: &str, bytes: usize) -> String {
-    if text.len() <= bytes { text.into() } else { format!("{}…", text::prefix(text, bytes).trim_end()) }
+    if text.len() <= bytes {
+        return text.into();
+    }
+    let start = text::prefix(text, bytes);
+    format!("{}…", start.rsplit_once(' ').map_or(start, |(whole_words, _)| whole_words))
 }

@@ -242,7 +242,8 @@ pub fn lines_of(text: &Text, span: Span) -> (u32, u32) {
     (text.line_of(span.start), text.line_of(span.end.saturating_sub(1).max(span.start)))
 }
 
-/// The first line of its docs that says something, without the marks of comments and strings.
+/// The first line of its docs that says something, without the marks of comments and strings. A tag such as
+/// `@param` says nothing about the symbol as a whole.
 pub fn doc_line<'a>(text: &'a Text, symbol: &Symbol) -> Option<&'a str> {
     let docs = text.slice(symbol.doc?);
     let quoted =
@@ -258,5 +259,12 @@ pub fn doc_line<'a>(text: &'a Text, symbol: &Symbol) -> Option<&'a str> {
             .trim(),
         None => line.trim_start_matches(is_mark).trim_end_matches("*/").trim(),
     };
-    docs[quoted.unwrap_or(0)..].lines().map(unmarked).find(|line| line.contains(char::is_alphanumeric))
+    let is_directive = |line: &str| ["eslint", "tslint", "prettier-", "go:", "nolint"].iter().any(|it| line.starts_with(it));
+    let mut lines = docs[quoted.unwrap_or(0)..].lines().map(unmarked);
+    let first = lines.find(|line| line.contains(char::is_alphanumeric) && !is_directive(line))?;
+    match first.split(' ').next() {
+        Some(tag @ "@deprecated") => Some(tag),
+        Some(tag @ ("@brief" | "@description")) => Some(first[tag.len()..].trim()),
+        _ => Some(first).filter(|first| !first.starts_with('@')),
+    }
 }
