@@ -4,6 +4,7 @@
 
 pub mod diagnostics;
 pub mod diff;
+pub mod graph;
 pub mod hierarchy;
 pub mod name_match;
 pub mod navigation;
@@ -11,4 +12,7 @@ pub mod outline;
 pub mod pattern_search;
 pub mod roles;
 pub mod symbols;
+pub mod test_commands;
+#[cfg(test)]
+mod tests;
 pub mod text_search;

@@ -259,7 +259,8 @@ pub fn doc_line<'a>(text: &'a Text, symbol: &Symbol) -> Option<&'a str> {
             .trim(),
         None => line.trim_start_matches(is_mark).trim_end_matches("*/").trim(),
     };
-    let is_directive = |line: &str| ["eslint", "tslint", "prettier-", "go:", "nolint"].iter().any(|it| line.starts_with(it));
+    let is_directive =
+        |line: &str| ["eslint", "tslint", "prettier-", "go:", "nolint"].iter().any(|it| line.starts_with(it));
     let mut lines = docs[quoted.unwrap_or(0)..].lines().map(unmarked);
     let first = lines.find(|line| line.contains(char::is_alphanumeric) && !is_directive(line))?;
     match first.split(' ').next() {

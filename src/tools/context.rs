@@ -77,6 +77,17 @@ impl Context<'_> {
         symbols::only(snapshot, given, self.symbols(snapshot, given)?)
     }
 
+    /// As `symbol`, but the overloads of one function count as one. Never empty, and in the order of their file.
+    pub fn symbol_with_overloads(&self, snapshot: &Snapshot, given: &str) -> Result<Vec<SymbolRef>> {
+        let mut found = self.symbols(snapshot, given)?;
+        let identity = |it: &SymbolRef| (it.file, snapshot.facts(it.file).qualified_name(it.id));
+        if found.is_empty() || found.iter().any(|other| identity(other) != identity(&found[0])) {
+            return Ok(vec![symbols::only(snapshot, given, found)?]);
+        }
+        found.sort_by_key(|found| found.id);
+        Ok(found)
+    }
+
     /// Every symbol that `given` may mean, best first.
     pub fn symbols(&self, snapshot: &Snapshot, given: &str) -> Result<Vec<SymbolRef>> {
         let wanted = SymbolPath::parse(given);

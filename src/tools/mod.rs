@@ -7,6 +7,7 @@ mod context;
 mod edit;
 pub mod exec;
 mod git;
+mod graph;
 mod read;
 mod receipt;
 mod reply;
@@ -28,6 +29,7 @@ pub const TOOLS: &[&Tool] = &[
     // One per line.
     &search::TOOL,
     &read::TOOL,
+    &graph::TOOL,
     &edit::TOOL,
     &exec::TOOL,
     &exec::labels::TOOL,

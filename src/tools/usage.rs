@@ -1,16 +1,54 @@
-//! How much a symbol is used, as `search` and `read` mention it in passing.
+//! The graph facts that `search` and `read` mention in passing.
+//!
+//! They are extras, so each is worked out only where that is cheap: on a warm index, for a name in few files.
 
+use std::collections::HashSet;
 use std::fmt;
 
 use serde::Serialize;
 
-use crate::text::counted;
+use crate::analysis::navigation::{self, Confidence, Meaning};
+use crate::analysis::{graph, symbols};
+use crate::db::{self, File, SymbolRef};
+use crate::text::{self, counted};
+use crate::workspace::Snapshot;
+
+const MAX_CALLER_CANDIDATES: usize = 40;
+const MAX_IMPORTER_CANDIDATES: usize = 500;
+const MAX_USED_SYMBOLS: usize = 12;
+const MAX_SIGNATURE_BYTES: usize = 140;
+
+pub const COLD_NOTE: &str = "no counts while indexing";
 
 #[derive(Serialize)]
 pub struct Usage {
+    /// Outside tests.
     pub callers: usize,
     pub possible_callers: usize,
+    /// Those that call it directly.
     pub tests: usize,
+}
+
+fn is_cheap(snapshot: &Snapshot, name: &str, max_files: usize) -> bool {
+    snapshot.is_warm() && db::files_mentioning(snapshot.db(), snapshot.view(), name.to_owned()).len() <= max_files
+}
+
+impl Usage {
+    pub fn of(snapshot: &Snapshot, found: SymbolRef) -> Option<Usage> {
+        let (db, view, symbol) = (snapshot.db(), snapshot.view(), symbols::symbol(snapshot, found));
+        if !symbol.kind.is_callable() || !is_cheap(snapshot, &symbol.name, MAX_CALLER_CANDIDATES) {
+            return None;
+        }
+        let (mut usage, mut tests) = (Usage { callers: 0, possible_callers: 0, tests: 0 }, HashSet::new());
+        for link in graph::callers(db, view, found) {
+            match graph::test_at(db, view, &link) {
+                _ if link.confidence == Confidence::Possible => usage.possible_callers += 1,
+                Some(test) => usage.tests += usize::from(tests.insert(test)),
+                None => usage.callers += 1,
+            }
+        }
+        Some(usage)
+    }
 }
 
 impl fmt::Display for Usage {
@@ -24,4 +62,47 @@ impl fmt::Display for Usage {
         }
         Ok(())
     }
+}
+
+/// The files that import `file`, sorted.
+pub fn importers(snapshot: &Snapshot, file: File) -> Option<Vec<File>> {
+    let (db, view) = (snapshot.db(), snapshot.view());
+    db::language(db, view, file)?;
+    let stem = snapshot.path(file).file_name().split('.').next()?;
+    is_cheap(snapshot, stem, MAX_IMPORTER_CANDIDATES).then(|| navigation::importers(db, view, file))
+}
+
+/// The address and signature of each symbol, defined elsewhere in the workspace, that `found` surely uses.
+pub fn used_signatures(snapshot: &Snapshot, found: SymbolRef) -> Vec<String> {
+    let span = symbols::symbol(snapshot, found).span;
+    let mut used: Vec<SymbolRef> = Vec::new();
+    for site in navigation::uses_in(snapshot.db(), snapshot.view(), found.file, span) {
+        let Meaning::Targets(targets) = site.meaning else { continue };
+        let Some(target) = targets.first().and_then(|target| target.symbol_ref()) else { continue };
+        let symbol = symbols::symbol(snapshot, target);
+        let is_inside = target.file == found.file && span.covers(symbol.span);
+        if (symbol.kind.is_callable() || symbol.kind.is_type()) && !is_inside && !used.contains(&target) {
+            used.push(target);
+        }
+    }
+    // A function's signature tells more than a type's.
+    used.sort_by_key(|&it| !symbols::symbol(snapshot, it).kind.is_callable());
+    let describe = |&target: &SymbolRef| {
+        let (facts, signature) = (
+            snapshot.facts(target.file),
+            symbols::signature(&snapshot.text(target.file), symbols::symbol(snapshot, target)),
+        );
+        let place = if target.file == found.file {
+            symbols::name_in_file(facts, target.id)
+        } else {
+            symbols::address_of(snapshot, target)
+        };
+        let cut = if signature.len() > MAX_SIGNATURE_BYTES { "…" } else { "" };
+        format!("{place}: {}{cut}", text::prefix(&signature, MAX_SIGNATURE_BYTES))
+    };
+    let mut lines: Vec<String> = used.iter().take(MAX_USED_SYMBOLS).map(describe).collect();
+    if used.len() > MAX_USED_SYMBOLS {
+        lines.push(format!("… {} more: `graph` callees", used.len() - MAX_USED_SYMBOLS));
+    }
+    lines
 }

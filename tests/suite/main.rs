@@ -6,6 +6,7 @@ mod freshness;
 mod git;
 mod hooks;
 mod install;
+mod graph;
 mod lifecycle;
 mod lsp;
 mod mcp;

@@ -11,11 +11,12 @@ use crate::analysis::outline::{self, Entry};
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
+use crate::db::SymbolRef;
 use crate::syntax::SymbolId;
 use crate::text::tokens::Budget;
 use crate::text::{Span, Text, counted};
 use crate::tools::search::describe_unsaved;
-use crate::tools::usage::Usage;
+use crate::tools::usage::{self, Usage};
 use crate::tools::{Context, receipt};
 use crate::workspace::{Document, Snapshot, Unreadable};
 
@@ -56,6 +57,8 @@ pub struct Passage {
     /// The workspace's symbols that it uses, each as its address and signature.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub uses: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub imported_by: Vec<RelPath>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     /// What reading the file, or just the range that was asked for, would have taken.
@@ -124,16 +127,12 @@ impl Reader<'_> {
 
     fn read_symbol(&self, given: &str) -> Result<Vec<Passage>> {
         let snapshot = self.snapshot;
-        let mut found = self.context.symbols(snapshot, given)?;
-        if found.is_empty() && !target::files_named(snapshot, given).is_empty() {
-            return Err(target::missing(snapshot, &self.context.path(given)?));
-        }
-        // The overloads of one function are read together.
-        let identity = |it: &crate::db::SymbolRef| (it.file, snapshot.facts(it.file).qualified_name(it.id));
-        if found.is_empty() || found.iter().any(|other| identity(other) != identity(&found[0])) {
-            found = vec![symbols::only(snapshot, given, found)?];
-        }
-        found.sort_by_key(|found| found.id);
+        let found = match self.context.symbol_with_overloads(snapshot, given) {
+            Err(refusal) if refusal.code == Code::NoMatch && !target::files_named(snapshot, given).is_empty() => {
+                return Err(target::missing(snapshot, &self.context.path(given)?));
+            }
+            found => found?,
+        };
         let path = snapshot.path(found[0].file);
         let document = snapshot.document(path).map_err(|reason| unreadable(path, &reason))?;
         Ok(found.into_iter().map(|found| self.passage(&document, Part::Symbol(found.id))).collect())
@@ -168,6 +167,7 @@ impl Reader<'_> {
         if let Some((form, change)) = self.change(document, part, &passage) {
             return Passage { form, text: change, ..passage };
         }
+        self.add_graph_facts(&mut passage, document, part);
         let has_parts = match part {
             Part::Whole => true,
             Part::Lines(..) => false,
@@ -185,6 +185,25 @@ impl Reader<'_> {
             }
         }
         Passage { text: shown.to_owned(), ..passage }
+    }
+
+    fn add_graph_facts(&self, passage: &mut Passage, document: &Document, part: Part) {
+        let (snapshot, Some(file)) = (self.snapshot, document.file.filter(|_| document.language.is_some())) else {
+            return;
+        };
+        match part {
+            Part::Lines(..) => {}
+            _ if !snapshot.is_warm() => passage.notes.push(usage::COLD_NOTE.into()),
+            Part::Whole => {
+                let importers = usage::importers(snapshot, file).unwrap_or_default();
+                passage.imported_by = importers.into_iter().map(|file| snapshot.path(file).clone()).collect();
+            }
+            Part::Symbol(id) if document.facts.symbol(id).kind.is_callable() => {
+                passage.usage = Usage::of(snapshot, SymbolRef { file, id });
+                passage.uses = usage::used_signatures(snapshot, SymbolRef { file, id });
+            }
+            Part::Symbol(_) => {}
+        }
     }
 
     /// Gives up the lines of docs before any signature.

@@ -62,6 +62,12 @@ impl Passage {
             _ => None,
         });
         remarks.extend(self.usage.as_ref().map(ToString::to_string));
+        remarks.extend(match self.imported_by.as_slice() {
+            [] => None,
+            [one] => Some(format!("imported by {one}")),
+            [first, second] => Some(format!("imported by {first} and {second}")),
+            many => Some(format!("imported by {}", many.len())),
+        });
         remarks.extend(self.notes.iter().cloned());
         remarks.extend(self.digest.as_ref().map(|digest| format!("digest {digest}")));
         format!("{place}  {}", remarks.join(", "))

@@ -7,6 +7,7 @@ use crate::analysis::name_match::Fit;
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::base::refusal::Result;
 use crate::db::SymbolRef;
+use crate::tools::usage::{self, Usage};
 use crate::workspace::Snapshot;
 
 /// A longer body is more than a search should spend unasked.
@@ -14,6 +15,9 @@ const MAX_BODY_LINES: u32 = 120;
 
 /// Longer comments before a body are left to `read`.
 const MAX_DOC_LINES: u32 = 12;
+
+/// How many definitions get counts of callers and importers.
+const COUNTED_DEFINITIONS: usize = 5;
 
 /// When the very name exists, a few that start with it are enough.
 const LONGER_NAMES_BESIDE_EXACT: usize = 5;
@@ -65,6 +69,9 @@ impl Search<'_> {
         limit: usize,
     ) {
         let sole = plain_answer(snapshot, best);
+        if !found.is_empty() && !snapshot.is_warm() {
+            hits.notes.push(usage::COLD_NOTE.into());
+        }
         let mut namesakes: HashMap<&str, Vec<SymbolRef>> = HashMap::new();
         found.iter().for_each(|&it| namesakes.entry(&symbols::symbol(snapshot, it).name).or_default().push(it));
         for &found in found.iter().take(limit) {
@@ -89,6 +96,11 @@ impl Search<'_> {
                 definition.body = Some(text.slice(span).to_owned()).filter(|body| is_short && body.trim() != hit.text);
             }
             hits.describe(snapshot, &document);
+            if hits.results.len() < COUNTED_DEFINITIONS && best.contains(&found) {
+                hit.definition.iter_mut().for_each(|definition| definition.usage = Usage::of(snapshot, found));
+                let importers = usage::importers(snapshot, found.file).map(|importers| importers.len());
+                hits.files.entry(document.path.clone()).and_modify(|file| file.imported_by = importers);
+            }
             hits.results.push(hit);
         }
     }

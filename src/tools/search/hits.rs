@@ -136,7 +136,7 @@ impl Hit {
     fn render(&self, with_body: bool, same_symbol: bool, last_printed: u32, next: u32) -> String {
         let Some(definition) = &self.definition else {
             let label = self.symbol.as_ref().filter(|_| !same_symbol && !self.names_its_symbol);
-            let label = label.map(|symbol| format!("{symbol}: ")).unwrap_or_default();
+            let label = label.map(|symbol| format!("{}: ", under_heading(&self.path, symbol))).unwrap_or_default();
             let before =
                 (self.line - self.before.len() as u32..).zip(&self.before).filter(|(line, _)| *line > last_printed);
             let after = (self.line + 1..next).zip(&self.after);
@@ -164,6 +164,24 @@ pub fn excerpt(line: &str, column: usize) -> String {
     let shown = text::prefix(&line[start..], MAX_LINE_BYTES);
     let mark = |cut: &str| if cut.trim().is_empty() { "" } else { "…" };
     [mark(&line[..start]), shown.trim(), mark(&line[start + shown.len()..])].concat()
+}
+
+/// Gives a symbol its path where the same name stands for another file too.
+pub fn tell_namesakes_apart<'a>(items: impl Iterator<Item = (&'a RelPath, &'a mut Option<String>)>) {
+    let mut by_name: BTreeMap<String, Vec<(&RelPath, &mut String)>> = BTreeMap::new();
+    for (path, symbol) in items {
+        if let Some(symbol) = symbol {
+            by_name.entry(symbol.clone()).or_default().push((path, symbol));
+        }
+    }
+    for namesakes in by_name.into_values().filter(|all| all.iter().any(|(path, _)| *path != all[0].0)) {
+        namesakes.into_iter().for_each(|(path, symbol)| *symbol = format!("{path}#{symbol}"));
+    }
+}
+
+/// A symbol under the heading of its file, which makes its path needless.
+pub fn under_heading<'a>(path: &RelPath, symbol: &'a str) -> &'a str {
+    symbol.strip_prefix(path.as_str()).and_then(|rest| rest.strip_prefix('#')).unwrap_or(symbol)
 }
 
 pub fn describe_unsaved(unsaved: Unsaved) -> &'static str {

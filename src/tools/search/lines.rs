@@ -72,6 +72,7 @@ impl Search<'_> {
                 others.iter().filter(|(defines, _)| *defines).map(|(_, hit)| hit.path.clone()).collect();
             others.sort_by_key(|(_, hit)| !defining.contains(&hit.path));
         }
+        super::tell_namesakes_apart(others.iter_mut().map(|(_, hit)| (&hit.path, &mut hit.symbol)));
         hits.results.extend(others.into_iter().map(|(_, hit)| hit));
         hits
     }

@@ -10,7 +10,7 @@ mod pattern;
 use serde::Deserialize;
 
 pub use filter::Filter;
-pub use hits::{Hit, Hits, describe_unsaved, excerpt};
+pub use hits::{Hit, Hits, describe_unsaved, excerpt, tell_namesakes_apart, under_heading};
 
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::analysis::name_match::Fit;

@@ -1,0 +1,218 @@
+//! A walk, as an answer: the sure links by depth and file, then the possible ones.
+
+use serde::Serialize;
+
+use crate::analysis::graph::{Link, MAX_FOLLOWED, Relation, Walk};
+use crate::analysis::navigation::{Confidence, Role};
+use crate::analysis::{roles, symbols};
+use crate::base::path::RelPath;
+use crate::db::SymbolRef;
+use crate::text::counted;
+use crate::text::tokens::{Budget, Page};
+use crate::tools::Answer;
+use crate::tools::search::{describe_unsaved, excerpt, tell_namesakes_apart, under_heading};
+use crate::workspace::Snapshot;
+
+#[derive(Serialize)]
+pub struct GraphAnswer {
+    results: Vec<Item>,
+    total: usize,
+    /// The address of the symbol that was asked about.
+    of: String,
+    relation: Relation,
+    /// For `tests`: what runs just these.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub commands: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+    #[serde(skip)]
+    depth: u32,
+}
+
+#[derive(Serialize)]
+struct Item {
+    /// Of the use; for `callees`, `impls` and `supers`, of the definition.
+    path: RelPath,
+    line: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    symbol: Option<String>,
+    confidence: Confidence,
+    /// The line of the use, or the definition's signature.
+    text: String,
+    depth: u32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    role: Option<Role>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    via: Option<String>,
+    /// For `callees`: the call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    call: Option<Call>,
+    #[serde(skip)]
+    is_definition: bool,
+}
+
+#[derive(Serialize)]
+struct Call {
+    path: RelPath,
+    line: u32,
+    symbol: String,
+    text: String,
+}
+
+impl Item {
+    fn new(snapshot: &Snapshot, link: &Link, relation: Relation) -> Option<Item> {
+        let name = |of: SymbolRef| symbols::name_in_file(snapshot.facts(of.file), of.id);
+        let usage = link.site.map(|site| {
+            let text = snapshot.text(site.file);
+            let line = text.line_of(site.span.start);
+            let excerpt = excerpt(text.line(line), (site.span.start - text.line_start(line)) as usize);
+            Call { path: snapshot.path(site.file).clone(), line, symbol: name(link.from), text: excerpt }
+        });
+        let is_definition = relation == Relation::Callees || usage.is_none();
+        let (path, line, text, call) = match usage {
+            Some(Call { path, line, text, .. }) if !is_definition => (path, line, text, None),
+            call => {
+                let (to, text) = (link.to?, snapshot.text(link.to?.file));
+                let symbol = symbols::symbol(snapshot, to);
+                (
+                    snapshot.path(to.file).clone(),
+                    text.line_of(symbol.name_span.start),
+                    symbols::signature(&text, symbol),
+                    call,
+                )
+            }
+        };
+        let (symbol, via, role) = (link.to.map(name), link.via.map(name), link.site.map(|site| site.role));
+        Some(Item {
+            path,
+            line,
+            symbol,
+            confidence: link.confidence,
+            text,
+            depth: link.depth,
+            role,
+            via,
+            call,
+            is_definition,
+        })
+    }
+
+    fn render(&self, relation: Relation, same_symbol: bool, call_lines: &[u32]) -> String {
+        let symbol = self.symbol.as_ref().map(|symbol| under_heading(&self.path, symbol));
+        let label = symbol.filter(|symbol| !same_symbol && (!self.is_definition || symbol.contains(['.', '@'])));
+        let mut line = match (relation, symbol) {
+            (Relation::Impact | Relation::Tests, Some(symbol)) => format!("  {} {symbol}", self.line),
+            _ => format!("  {} {}{}", self.line, label.map(|it| format!("{it}: ")).unwrap_or_default(), self.text),
+        };
+        let mut remarks: Vec<String> = self.via.iter().map(|via| format!("via {via}")).collect();
+        if let Some(call) = &self.call {
+            let lines: Vec<String> = call_lines.iter().map(u32::to_string).collect();
+            let caller = if self.depth > 1 { format!("by {} ", call.symbol) } else { String::new() };
+            remarks.push(format!("called {caller}at {}", lines.join(", ")));
+        }
+        remarks.extend((self.confidence == Confidence::Likely && self.via.is_none()).then(|| "likely".into()));
+        if !remarks.is_empty() {
+            line += &format!("  ({})", remarks.join("; "));
+        }
+        line
+    }
+
+    fn is_possible(&self) -> bool {
+        self.confidence == Confidence::Possible
+    }
+}
+
+impl GraphAnswer {
+    pub fn new(snapshot: &Snapshot, start: SymbolRef, relation: Relation, depth: u32, walk: &Walk) -> GraphAnswer {
+        let mut results: Vec<Item> = walk.links.iter().filter_map(|link| Item::new(snapshot, link, relation)).collect();
+        if relation != Relation::Path {
+            results.sort_by_cached_key(|it| {
+                (it.is_possible(), it.depth, roles::of_path(&it.path), it.path.clone(), it.line)
+            });
+        }
+        tell_namesakes_apart(results.iter_mut().map(|item| (&item.path, &mut item.symbol)));
+        let mut paths: Vec<&RelPath> =
+            results.iter().map(|item| &item.path).chain([snapshot.path(start.file)]).collect();
+        paths.sort();
+        paths.dedup();
+        let unsaved = |path: &RelPath| Some(format!("{path}: {}", describe_unsaved(snapshot.unsaved(path)?)));
+        let mut notes: Vec<String> = paths.into_iter().filter_map(unsaved).collect();
+        if walk.was_cut {
+            notes.push(format!("stopped after {MAX_FOLLOWED} symbols, so this is not all: lower `depth`"));
+        }
+        if !walk.vague_calls.is_empty() {
+            notes.push(format!("on unknown receivers, with many candidates: {}", walk.vague_calls.join(", ")));
+        }
+        let of = symbols::address_of(snapshot, start);
+        GraphAnswer { total: results.len(), results, of, relation, commands: Vec::new(), notes, depth }
+    }
+
+    fn summary(&self) -> String {
+        let GraphAnswer { of, depth, .. } = self;
+        let possible = self.results.iter().filter(|item| item.is_possible()).count();
+        let sure = self.total - possible;
+        let (noun, preposition) = match self.relation {
+            Relation::Path if self.total == 0 => {
+                return format!("no chain of up to {depth} calls leads there from {of}");
+            }
+            Relation::Path => return format!("{} from {of}", counted(self.total, "call")),
+            Relation::Callers => ("caller", "of"),
+            Relation::Callees => ("call", "in"),
+            Relation::Refs => ("reference", "to"),
+            Relation::Impls => ("implementation", "of"),
+            Relation::Supers => ("base", "of"),
+            Relation::Impact => ("dependent", "of"),
+            Relation::Tests => ("test", "for"),
+        };
+        let possible = if possible > 0 { format!(", and {possible} possible") } else { String::new() };
+        let is_bounded = matches!(self.relation, Relation::Impact | Relation::Tests);
+        let bound = if is_bounded { format!(" within depth {depth}") } else { String::new() };
+        format!("{} {preposition} {of}{bound}{possible}", counted(sure, noun))
+    }
+}
+
+impl Answer for GraphAnswer {
+    fn render(&self, budget: Budget) -> String {
+        let notes = self.notes.join("\n");
+        let mut page = Page::new(budget, 25 + notes.len() / 3);
+        page.note(&self.summary());
+        for command in &self.commands {
+            if !page.push(&format!("$ {command}")) {
+                page.note("… a command too long for the budget");
+            }
+        }
+        let is_chain = self.relation == Relation::Path;
+        let same_entry = |a: &Item, b: &Item| {
+            (&a.path, a.line, &a.symbol, a.depth, a.confidence) == (&b.path, b.line, &b.symbol, b.depth, b.confidence)
+                && a.call.as_ref().map(|call| &call.symbol) == b.call.as_ref().map(|call| &call.symbol)
+        };
+        let (mut shown, mut last): (usize, Option<&Item>) = (0, None);
+        for entry in self.results.chunk_by(same_entry) {
+            let item = &entry[0];
+            let mut lines = Vec::new();
+            if item.is_possible() && !last.is_some_and(Item::is_possible) {
+                lines.push("possible (the receiver's type is unknown):".to_owned());
+            }
+            if !is_chain && item.depth > 1 && last.is_none_or(|last| last.depth != item.depth) {
+                lines.push(format!("depth {}:", item.depth));
+            }
+            let same_file = lines.is_empty() && last.is_some_and(|last| last.path == item.path);
+            lines.extend((!same_file).then(|| item.path.to_string()));
+            let call_lines: Vec<u32> = entry.iter().filter_map(|item| Some(item.call.as_ref()?.line)).collect();
+            lines.push(item.render(
+                self.relation,
+                same_file && last.is_some_and(|it| it.symbol == item.symbol),
+                &call_lines,
+            ));
+            if !page.push(&lines.join("\n")) {
+                break;
+            }
+            (shown, last) = (shown + entry.len(), Some(item));
+        }
+        if shown < self.total {
+            page.note(&format!("… {} more: raise `budget`", self.total - shown));
+        }
+        self.notes.iter().for_each(|note| page.note(note));
+        page.finish()
+    }
+}

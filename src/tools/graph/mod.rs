@@ -1,0 +1,69 @@
+//! `graph`: who calls a symbol, what it calls, and what else is tied to it.
+
+mod answer;
+
+use serde::Deserialize;
+
+use answer::GraphAnswer;
+
+use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
+use crate::analysis::graph::{self, Relation};
+use crate::analysis::test_commands;
+use crate::base::refusal::{Code, Refusal, Result};
+
+const MAX_DEPTH: u32 = 12;
+const RELATIONS: &[&str] = &["callers", "callees", "refs", "impls", "supers", "impact", "tests", "path"];
+
+pub const TOOL: Tool = Tool {
+    name: "graph",
+    description: "Resolved callers (default) and other relations of a symbol; replaces grepping for uses. \
+                  Unsure ones are listed apart as possible. path needs to.",
+    params: &[
+        Param::new("symbol", Shape::Text, "name, Type.name or PATH#Type.name")
+            .required()
+            .positional()
+            .aka(&["name", "query", "from"]),
+        Param::new("relation", Shape::Choice(RELATIONS), "What to list (default callers)"),
+        Param::new("to", Shape::Text, "For path: the symbol at which the chain of calls ends"),
+        Param::new("depth", Shape::Number, "How many steps to follow (default 1; impact 3; tests 4; path 8)"),
+    ],
+    default_budget: 3000,
+    read_only: true,
+    listing: Listing::Always,
+    run: Run::Workspace(run),
+};
+
+#[derive(Deserialize)]
+struct GraphArgs {
+    symbol: String,
+    relation: Option<Relation>,
+    to: Option<String>,
+    depth: Option<u32>,
+}
+
+fn run(context: &Context, args: &Args) -> Result<Reply> {
+    let given: GraphArgs = args.typed()?;
+    let relation = given.relation.unwrap_or(if given.to.is_some() { Relation::Path } else { Relation::Callers });
+    if (relation == Relation::Path) != given.to.is_some() {
+        return Err(Code::BadArgument.because("pass `to` with the relation path, and with no other"));
+    }
+    let depth = given.depth.unwrap_or(relation.default_depth());
+    if !(1..=MAX_DEPTH).contains(&depth) {
+        return Err(Code::BadArgument.because(format!("pass a `depth` from 1 to {MAX_DEPTH}")));
+    }
+    let answer = context.query(|snapshot| {
+        let (db, view) = (snapshot.db(), snapshot.view());
+        let start = context.symbol_with_overloads(snapshot, &given.symbol)?;
+        let found = match &given.to {
+            Some(to) => graph::path(db, view, &start, &context.symbol_with_overloads(snapshot, to)?, depth),
+            None => graph::explore(db, view, &start, relation, depth),
+        };
+        let mut answer = GraphAnswer::new(snapshot, start[0], relation, depth, &found);
+        if relation == Relation::Tests {
+            let tests: Vec<_> = found.links.iter().filter_map(|link| graph::test_at(db, view, link)).collect();
+            answer.commands = test_commands::commands(db, view, &tests);
+        }
+        Ok::<_, Refusal>(answer)
+    })??;
+    Ok(Reply::of(&answer, args))
+}
