@@ -69,66 +69,270 @@ fn check(args: &[&str], expected: Expect) {
 
 #[test]
 fn callers_reach_through_a_base_and_keep_the_unsure_apart() {
-    check(&["DiskStore.save"], expect![[""]]);
+    check(
+        &["DiskStore.save"],
+        expect![[r#"
+        1 caller of shop/store.py#DiskStore.save, and 1 possible
+        shop/orders.py
+          4 place: store.save(order)  (via Store.save)
+        possible (the receiver's type is unknown):
+        shop/orders.py
+          8 guess: thing.save(1)
+    "#]],
+    );
 }
 
 #[test]
 fn callers_follow_aliases_to_a_depth_and_up_to_the_top_level() {
-    check(&["encode", "--depth", "4"], expect![[""]]);
+    check(
+        &["encode", "--depth", "4"],
+        expect![[r#"
+        8 callers of shop/store.py#encode, and 1 possible
+        shop/orders.py
+          5 place: return list(map(pack, order))
+        shop/store.py
+          6 DiskStore.save: return encode(item)
+        tests/test_api.py
+          9 test_encode: assert encode({})
+        depth 2:
+        shop/api.py
+          4 checkout: place(store, {})
+          5 place(store, {})
+        shop/orders.py
+          4 place: store.save(order)  (via Store.save)
+        depth 3:
+        shop/api.py
+          7 checkout(None)
+        tests/test_api.py
+          6 TestApi.test_checkout: checkout(None)
+        possible (the receiver's type is unknown):
+        depth 2:
+        shop/orders.py
+          8 guess: thing.save(1)
+    "#]],
+    );
 }
 
 #[test]
 fn callees_reach_the_implementations() {
-    check(&["checkout", "--relation", "callees", "--depth", "2"], expect![[""]]);
-    check(&["guess", "--relation", "callees"], expect![[""]]);
+    check(
+        &["checkout", "--relation", "callees", "--depth", "2"],
+        expect![[r#"
+        5 calls in shop/api.py#checkout
+        shop/orders.py
+          3 def place(store: Store, order)  (called at 4, 5)
+        depth 2:
+        shop/store.py
+          2 Store.save: def save(self, item)  (called by place at 4)
+          5 DiskStore.save: def save(self, item)  (via Store.save; called by place at 4)
+          11 def encode(item: dict) -> bytes  (called by place at 5)
+    "#]],
+    );
+    check(
+        &["guess", "--relation", "callees"],
+        expect![[r#"
+        0 calls in shop/orders.py#guess, and 3 possible
+        possible (the receiver's type is unknown):
+        shop/image.py
+          2 Image.save: def save(self, path)  (called at 8)
+        shop/store.py
+          2 Store.save: def save(self, item)  (called at 8)
+          5 DiskStore.save: def save(self, item)  (called at 8)
+    "#]],
+    );
 }
 
 #[test]
 fn refs_include_imports_and_annotations() {
-    check(&["Store", "--relation", "refs"], expect![[""]]);
+    check(
+        &["Store", "--relation", "refs"],
+        expect![[r#"
+        3 references to shop/store.py#Store
+        shop/orders.py
+          1 from .store import Store, encode as pack
+          3 place: def place(store: Store, order):
+        shop/store.py
+          4 DiskStore: class DiskStore(Store):
+    "#]],
+    );
 }
 
 #[test]
 fn impls_and_supers_go_all_the_way() {
-    check(&["Store", "--relation", "impls"], expect![[""]]);
-    check(&["DiskStore.save", "--relation", "supers"], expect![[""]]);
+    check(
+        &["Store", "--relation", "impls"],
+        expect![[r#"
+        2 implementations of shop/store.py#Store
+        shop/store.py
+          4 class DiskStore(Store)
+        depth 2:
+        shop/store.py
+          8 class CachedStore(DiskStore)
+    "#]],
+    );
+    check(
+        &["DiskStore.save", "--relation", "supers"],
+        expect![[r#"
+        1 base of shop/store.py#DiskStore.save
+        shop/store.py
+          2 Store.save: def save(self, item)
+    "#]],
+    );
 }
 
 #[test]
 fn impact_names_each_dependent_once() {
-    check(&["Store.save", "--relation", "impact"], expect![[""]]);
+    check(
+        &["Store.save", "--relation", "impact"],
+        expect![[r#"
+        5 dependents of shop/store.py#Store.save within depth 3, and 1 possible
+        shop/orders.py
+          4 place
+        shop/store.py
+          5 DiskStore.save
+        depth 2:
+        shop/api.py
+          4 checkout
+        depth 3:
+        shop/api.py
+          7 checkout(None)
+        tests/test_api.py
+          6 TestApi.test_checkout
+        possible (the receiver's type is unknown):
+        shop/orders.py
+          8 guess
+    "#]],
+    );
 }
 
 #[test]
 fn a_path_is_a_shortest_chain() {
-    check(&["checkout", "--relation", "path", "--to", "DiskStore.save"], expect![[""]]);
-    check(&["export", "--to", "encode"], expect![[""]]);
+    check(
+        &["checkout", "--relation", "path", "--to", "DiskStore.save"],
+        expect![[r#"
+        2 calls from shop/api.py#checkout
+        shop/api.py
+          4 checkout: place(store, {})  (likely)
+        shop/orders.py
+          4 place: store.save(order)  (via Store.save)
+    "#]],
+    );
+    check(
+        &["export", "--to", "encode"],
+        expect![[r#"
+        no chain of up to 8 calls leads there from shop/image.py#export
+    "#]],
+    );
 }
 
 #[test]
 fn recursion_ends() {
-    check_in("//- /a.py\ndef ping(): pong()\ndef pong(): ping()\n", &["ping", "--depth", "9"], expect![[""]]);
+    check_in(
+        "//- /a.py\ndef ping(): pong()\ndef pong(): ping()\n",
+        &["ping", "--depth", "9"],
+        expect![[r#"
+        2 callers of a.py#ping
+        a.py
+          2 pong: def pong(): ping()
+        depth 2:
+        a.py
+          1 ping: def ping(): pong()
+    "#]],
+    );
 }
 
 #[test]
 fn tests_come_with_the_command_that_runs_them() {
-    check(&["encode", "--relation", "tests"], expect![[""]]);
+    check(
+        &["encode", "--relation", "tests"],
+        expect![[r#"
+        2 tests for shop/store.py#encode within depth 4
+        $ pytest tests/test_api.py::TestApi::test_checkout tests/test_api.py::test_encode
+        tests/test_api.py
+          9 test_encode
+        depth 3:
+        tests/test_api.py
+          6 TestApi.test_checkout
+    "#]],
+    );
     let go = "//- /go.mod\nmodule m\n//- /p/a.go\npackage p\nfunc Add() {}\n//- /p/a_test.go\npackage p\nimport \"testing\"\nfunc TestAdd(t *testing.T) { Add() }\n";
-    check_in(go, &["Add", "--relation", "tests"], expect![[""]]);
+    check_in(
+        go,
+        &["Add", "--relation", "tests"],
+        expect![[r#"
+        1 test for p/a.go#Add within depth 4
+        $ go test ./p -run '^(TestAdd)$'
+        p/a_test.go
+          3 TestAdd
+    "#]],
+    );
     let rust = "//- /Cargo.toml\n[package]\nname = \"m\"\n//- /src/lib.rs\npub mod sum;\n//- /src/sum.rs\npub fn add() {}\nmod tests {\n    #[test]\n    fn adds() { super::add() }\n}\n//- /tests/outer.rs\n#[test]\nfn outside() { m::sum::add() }\n";
-    check_in(rust, &["add", "--relation", "tests"], expect![[""]]);
+    check_in(
+        rust,
+        &["add", "--relation", "tests"],
+        expect![[r#"
+        2 tests for src/sum.rs#add within depth 4
+        $ cargo test -- sum::tests::adds
+        $ cargo test --test outer -- outside
+        src/sum.rs
+          4 tests.adds
+        tests/outer.rs
+          2 outside
+    "#]],
+    );
     let script = "//- /package.json\n{\"devDependencies\": {\"vitest\": \"3\"}}\n//- /a.ts\nexport function add() {}\n//- /a b.test.ts\nimport { add } from './a';\nit('adds', () => add());\n";
-    check_in(script, &["add", "--relation", "tests"], expect![[""]]);
+    check_in(
+        script,
+        &["add", "--relation", "tests"],
+        expect![[r#"
+        1 test for a.ts#add within depth 4
+        $ npx vitest run 'a b.test.ts'
+        a b.test.ts
+          2 it('adds', () => add());
+    "#]],
+    );
     let java = "//- /pom.xml\n//- /src/main/java/p/Sum.java\npackage p;\nclass Sum { static void add() {} }\n//- /src/test/java/p/SumTest.java\npackage p;\nclass SumTest { @Test void adds() { Sum.add(); } }\n";
-    check_in(java, &["add", "--relation", "tests"], expect![[""]]);
+    check_in(
+        java,
+        &["add", "--relation", "tests"],
+        expect![[r#"
+        1 test for src/main/java/p/Sum.java#Sum.add within depth 4
+        $ mvn test '-Dtest=SumTest#adds'
+        src/test/java/p/SumTest.java
+          2 SumTest.adds
+    "#]],
+    );
 }
 
 #[test]
 fn unclear_questions_get_candidates_or_the_valid_form() {
-    check(&["save"], expect![[""]]);
-    check(&["chekout"], expect![[""]]);
-    check(&["place", "--relation", "path"], expect![[""]]);
-    check(&["place", "--relation", "up"], expect![[""]]);
+    check(
+        &["save"],
+        expect![[r#"
+        ambiguous: pass one of these; `save` has 3 definitions
+          shop/image.py#Image.save  def save(self, path)
+          shop/store.py#Store.save  def save(self, item)
+          shop/store.py#DiskStore.save  def save(self, item)
+    "#]],
+    );
+    check(
+        &["chekout"],
+        expect![[r#"
+        no_match: did you mean shop/api.py#checkout? No symbol is called `chekout`
+    "#]],
+    );
+    check(
+        &["place", "--relation", "path"],
+        expect![[r#"
+        bad_argument: pass `to` with the relation path, and with no other
+    "#]],
+    );
+    check(
+        &["place", "--relation", "up"],
+        expect![[r#"
+        bad_argument: pass one of callers, callees, refs, impls, supers, impact, tests, path as `relation`; got "up"
+    "#]],
+    );
 }
 
 #[test]
@@ -148,5 +352,22 @@ fn search_and_read_carry_counts_importers_and_signatures() {
         &["read", "place"],
         &["read", "shop/api.py", "--mode", "outline"],
     ];
-    expect![[""]].assert_eq(&answers.map(|args| sandbox.ok(args)).concat());
+    expect![[r#"
+        shop/store.py  (imported by 2)
+          11-12 encode  (2 callers, 1 test)
+        def encode(item: dict) -> bytes:
+            return bytes(item)
+        shop/orders.py:3-5  place, 2 callers, digest 24757688
+        def place(store: Store, order):
+            store.save(order)
+            return list(map(pack, order))
+        uses:
+          shop/store.py#Store.save: def save(self, item)
+          shop/store.py#encode: def encode(item: dict) -> bytes
+          shop/store.py#Store: class Store
+        shop/api.py  7 lines, outline, imported by tests/test_api.py, digest 3d12cfad
+        1 from shop.orders import place
+        3 def checkout(store)
+    "#]]
+    .assert_eq(&answers.map(|args| sandbox.ok(args)).concat());
 }

@@ -49,7 +49,7 @@ fn paths_ranges_and_symbols_come_in_one_call() {
         two
         three
 
-        src/shop.py:15-20  Cart.total, digest bc23cfc8
+        src/shop.py:15-20  Cart.total, 0 callers, digest bc23cfc8
             @property
             def total(
                 self,
@@ -57,14 +57,14 @@ fn paths_ranges_and_symbols_come_in_one_call() {
             ) -> Decimal:
                 return Decimal(1)
 
-        src/shop.py:22-23  café, digest bc23cfc8
+        src/shop.py:22-23  café, 0 callers, digest bc23cfc8
         def café():
             return "é"
 
         src/
         shop.py
 
-        gone.py: no_match: look for it with `search`; no symbol is called `gone.py`
+        gone.py: no_match: look for it with `search`; nothing is called `gone.py`
     "#]]
     .assert_eq(&shop().ok(&[
         "read",

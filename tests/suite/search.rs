@@ -62,17 +62,20 @@ fn a_name_gives_definitions_then_source_then_tests() {
     check(
         &["parse_header"],
         expect![[r#"
-        web/headers.py  (imports re)
-          3-5 def parse_header(line: str, strict=False) -> dict
-        web/a_pb2.py
-          1 parse_header = None if False else print
-        web/request.py  (imports .headers)
-          1 from .headers import parse_header
-          5 Request.headers: return [parse_header(line) for line in self.lines]
-        tests/test_headers.py
-          1 from web.headers import parse_header
-          4 test_empty: assert parse_header("") == {}
-    "#]],
+            web/headers.py  (imports re; imported by 2)
+              3-5 parse_header  (1 caller, 1 test)
+            def parse_header(line: str, strict=False) -> dict:
+                """Split one header."""
+                return dict(re.findall("(.*): (.*)", line))
+            web/a_pb2.py
+              1 parse_header = None if False else print
+            web/request.py  (imports .headers)
+              1 from .headers import parse_header
+              5 Request.headers: return [parse_header(line) for line in self.lines]
+            tests/test_headers.py
+              1 from web.headers import parse_header
+              4 test_empty: assert parse_header("") == {}
+        "#]],
     );
 }
 
@@ -81,20 +84,20 @@ fn a_sole_definition_comes_with_its_body() {
     check(
         &["parse_header_list"],
         expect![[r#"
-        web/headers.py  (imports re)
-          7-8 parse_header_list
-        def parse_header_list(lines):
-            return lines
-    "#]],
+            web/headers.py  (imports re; imported by 2)
+              7-8 parse_header_list  (0 callers)
+            def parse_header_list(lines):
+                return lines
+        "#]],
     );
     check(
         &["Request.headers"],
         expect![[r#"
-        web/request.py  (imports .headers)
-          4-5 Request.headers
-            def headers(self):
-                return [parse_header(line) for line in self.lines]
-    "#]],
+            web/request.py  (imports .headers)
+              4-5 Request.headers  (0 callers)
+                def headers(self):
+                    return [parse_header(line) for line in self.lines]
+        "#]],
     );
 }
 
@@ -103,19 +106,19 @@ fn symbols_are_found_by_prefix_humps_and_typos() {
     check(
         &["parse_h", "--mode", "symbol", "--path", "web/headers.py"],
         expect![[r#"
-        web/headers.py  (imports re)
-          3-5 def parse_header(line: str, strict=False) -> dict
-          7-8 def parse_header_list(lines)
-    "#]],
+            web/headers.py  (imports re; imported by 2)
+              3-5 def parse_header(line: str, strict=False) -> dict  (1 caller, 1 test)
+              7-8 def parse_header_list(lines)  (0 callers)
+        "#]],
     );
     check(
         &["gUN", "--mode", "symbol"],
         expect![[r#"
-        web/userName.ts
-          1 getUserName
-        export function getUserName(id: number): string { return `${id}`; }
-        no exact match; these names are near
-    "#]],
+            web/userName.ts
+              1 getUserName  (0 callers)
+            export function getUserName(id: number): string { return `${id}`; }
+            no exact match; these names are near
+        "#]],
     );
     check(
         &["Reqeust", "--mode", "symbol", "--budget", "70"],
@@ -180,19 +183,19 @@ fn regexes_take_context_and_may_span_lines() {
     check(
         &["class Job:\n    def run"],
         expect![[r#"
-        web/request.py  (imports .headers)
-          9 Job: class Job:
-    "#]],
+            web/request.py  (imports .headers)
+              9 class Job:
+        "#]],
     );
     check(
         &["Save|test_empty"],
         expect![[r#"
-        tests/test_headers.py  (imports web.headers)
-          3 test_empty: def test_empty():
-        page.html
-          1 <button>Save</button>
-        read as a regex
-    "#]],
+            tests/test_headers.py  (imports web.headers)
+              3 def test_empty():
+            page.html
+              1 <button>Save</button>
+            read as a regex
+        "#]],
     );
 }
 
@@ -235,9 +238,9 @@ fn path_and_lang_narrow() {
     check(
         &["return", "--lang", "ts"],
         expect![[r#"
-        web/userName.ts
-          1 getUserName: export function getUserName(id: number): string { return `${id}`; }
-    "#]],
+            web/userName.ts
+              1 export function getUserName(id: number): string { return `${id}`; }
+        "#]],
     );
     check(
         &["button", "--lang", "html"],
