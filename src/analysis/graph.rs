@@ -54,7 +54,7 @@ pub struct Link {
     pub site: Option<Site>,
     /// The member of a base class or interface that the use names.
     pub via: Option<SymbolRef>,
-    /// That of the weakest step since the start.
+    /// That of the weakest step since the start; in a path, that of this step.
     pub confidence: Confidence,
     pub depth: u32,
 }
@@ -249,22 +249,23 @@ pub fn path(db: &dyn Db, view: View, start: &[SymbolRef], end: &[SymbolRef], dep
     let mut was_cut = false;
     for least in [Confidence::Likely, Confidence::Possible] {
         // Backwards from the end, since only a callee knows every call that may mean it.
-        let arrived = std::cell::Cell::new(false);
-        let step = |of| if arrived.get() { Vec::new() } else { callers(db, view, of) };
+        let mut onward: HashMap<SymbolRef, Link> = HashMap::new();
         let step = |of| {
-            let mut links: Vec<Link> = step(of);
+            if start.iter().any(|it| onward.contains_key(it)) {
+                return Vec::new();
+            }
+            let mut links = callers(db, view, of);
             links.retain(|link| link.confidence >= least);
-            arrived.set(arrived.get() || links.iter().any(|link| link.to.is_some_and(|to| start.contains(&to))));
+            for link in &links {
+                let is_new = |caller: &SymbolRef| start.contains(caller) || !end.contains(caller);
+                link.to.filter(is_new).inspect(|&caller| _ = onward.entry(caller).or_insert(*link));
+            }
             links
         };
         let found = walk(end, depth, step, |_| true);
-        let mut onward: HashMap<SymbolRef, Link> = HashMap::new();
-        for link in &found.links {
-            link.to.inspect(|&caller| _ = onward.entry(caller).or_insert(*link));
-        }
-        if let Some(&first) = start.iter().filter_map(|it| onward.get(it)).min_by_key(|link| link.depth) {
-            let chain =
-                std::iter::successors(Some(first), |link| onward.get(&link.from).copied().filter(|_| link.depth > 1));
+        if let Some(&first) = start.iter().find_map(|it| onward.get(it)) {
+            let next = |link: &Link| onward.get(&link.from).copied().filter(|_| !end.contains(&link.from));
+            let chain = std::iter::successors(Some(first), next).zip(1..).map(|(link, depth)| Link { depth, ..link });
             return Walk { links: chain.collect(), ..Walk::default() };
         }
         was_cut |= found.was_cut;

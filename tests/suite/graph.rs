@@ -212,7 +212,7 @@ fn a_path_is_a_shortest_chain() {
         expect![[r#"
         2 calls from shop/api.py#checkout
         shop/api.py
-          4 checkout: place(store, {})  (likely)
+          4 checkout: place(store, {})
         shop/orders.py
           4 place: store.save(order)  (via Store.save)
     "#]],

@@ -26,6 +26,7 @@ pub const TOOL: Tool = Tool {
         Param::new("relation", Shape::Choice(RELATIONS), "What to list (default callers)"),
         Param::new("to", Shape::Text, "For path: the symbol at which the chain of calls ends"),
         Param::new("depth", Shape::Number, "How many steps to follow (default 1; impact 3; tests 4; path 8)"),
+        super::git::revision::REV,
     ],
     default_budget: 3000,
     read_only: true,
