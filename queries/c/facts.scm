@@ -46,6 +46,19 @@
 
 (preproc_include path: (_) @module @wildcard) @import
 
+; Conditions
+
+(preproc_ifdef "#ifdef" name: (_) @condition alternative: (_)? @unless) @when
+((preproc_ifdef "#ifndef" name: (_) @condition alternative: (_)? @unless) @when (#set! name "not"))
+[
+  (preproc_if condition: (_) @condition alternative: (_)? @unless)
+  (preproc_elif condition: (_) @condition alternative: (_)? @unless)
+] @when
+[
+  (preproc_ifdef "#ifdef" name: (_) . (preproc_include path: (system_lib_string)) alternative: (_) @shim)
+  (preproc_if condition: (_) . (preproc_include path: (system_lib_string)) alternative: (_) @shim)
+]
+
 ; Types
 
 [(struct_specifier name: (_) @expr.tag) (union_specifier name: (_) @expr.tag) (enum_specifier name: (_) @expr.tag)]

@@ -1,6 +1,7 @@
 ; Definitions
 
 (package_clause (package_identifier) @package)
+((source_file (comment) @condition (package_clause) @when) (#match? @condition "^//go:build "))
 
 (function_declaration name: (_) @name result: (_)? @type body: (_)? @body) @definition.function
 ((function_declaration name: (_) @_name) @is.test (#match? @_name "^(Test|Benchmark|Fuzz|Example)([^a-z]|$)"))
@@ -37,6 +38,8 @@
   (expression_case) (type_case) (default_case) (communication_case)
 ] @scope
 
+; A body shares the scope of the parameters.
+[(function_declaration body: (_) @ignore) (method_declaration body: (_) @ignore) (func_literal body: (_) @ignore)]
 receiver: (parameter_list (parameter_declaration name: (_) @name type: (_) @type) @definition.parameter @is.receiver)
 parameters: (parameter_list (parameter_declaration name: (_)? @name type: (_) @type) @definition.parameter)
 (variadic_parameter_declaration name: (_)? @name type: (_) @type) @definition.parameter @is.variadic

@@ -13,6 +13,7 @@ interface BiFunction<T, U, R> { R apply(T first, U second); }
 interface UnaryOperator<T> extends Function<T, T> {}
 interface Comparator<T> { int compare(T first, T second); }
 
+class Base { String toString(); boolean equals(Object other); int hashCode(); Class getClass(); }
 class Array<T> { int length; }
 class String { int length(); boolean isEmpty(); String trim(); String toString(); boolean equals(Object other); int hashCode(); String format(); }
 class Throwable { String getMessage(); Throwable getCause(); }

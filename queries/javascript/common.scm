@@ -62,8 +62,8 @@
 [(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope
 
 [(lexical_declaration (variable_declarator)* @of) (variable_declaration (variable_declarator)* @of)] @wrapper
-(for_in_statement kind: _ left: (_) @name @definition.variable operator: "of" right: (_) @elements)
-(for_in_statement kind: _ left: (_) @name @definition.variable operator: "in")
+(for_in_statement kind: ["const" "let" "var"] left: (_) @name @definition.variable operator: "of" right: (_) @elements)
+(for_in_statement kind: ["const" "let" "var"] left: (_) @name @definition.variable operator: "in")
 (catch_clause parameter: (_) @name @definition.variable)
 (arrow_function parameter: (_) @name @definition.parameter)
 (return_statement (_) @return)
@@ -101,6 +101,7 @@
 (identifier) @expr.name
 (this) @expr.this
 (super) @expr.super
+((member_expression object: (_) @of property: (_) @_name) @expr.same (#eq? @_name "prototype"))
 (member_expression object: (_) @of property: (_) @name) @expr.member
 (call_expression function: (_) @of arguments: (arguments (_)* @item)?) @expr.call
 (subscript_expression object: (_) @of index: (_) @item) @expr.index

@@ -24,6 +24,8 @@
 (static_item name: (_) @name type: (_) @type value: (_)? @value) @definition.constant
 (mod_item name: (_) @name body: (_) @body) @definition.module
 (mod_item name: (_) @name !body) @definition.module @is.declaration
+((macro_definition name: (_) @name . (macro_rule right: (_) @condition) @body) @definition.macro
+  (#match? @condition "^.[ \\s$(]*#.cfg[(]") (#set! space macro))
 ((macro_definition name: (_) @name . (macro_rule)? @body) @definition.macro (#set! space macro))
 
 (type_parameter name: (_) @name) @definition.type_parameter
@@ -140,10 +142,13 @@ path: (self) @expr.module
 
 ; Macros
 
-((macro_invocation macro: (identifier) @_name (token_tree) @of) @expr.same (#eq? @_name "vec"))
+((macro_invocation macro: (identifier) @_name (token_tree) @of) @expr.same (#any-of? @_name "vec" "pin" "dbg"))
 ((macro_invocation macro: (identifier) @_name) @expr.nothing
   (#any-of? @_name "panic" "unreachable" "todo" "unimplemented"))
 ((macro_invocation macro: (identifier) @_name) @expr.literal (#eq? @_name "format") (#set! name "String"))
+((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)] (token_tree) @of) @expr.try
+  (#any-of? @_name "ready" "try"))
+(macro_invocation macro: (identifier) @name (token_tree) @gate)
 ((macro_invocation (token_tree) @inject) (#set! separator "=>"))
 ((macro_rule right: (token_tree) @inject) (#set! separator "=>"))
 [(token_tree) (token_tree_pattern)] @skip
@@ -152,6 +157,11 @@ path: (self) @expr.module
 
 [(line_comment !inner) (block_comment !inner)] @comment
 ((attribute_item (attribute (identifier) @_name value: (string_literal) @path)) @attribute (#eq? @_name "path"))
+((attribute_item (attribute (identifier) @_name) @condition) @attribute (#eq? @_name "cfg"))
+([
+  (source_file (attribute_item (attribute (identifier) @_name) @condition) . (macro_invocation) @when)
+  (declaration_list (attribute_item (attribute (identifier) @_name) @condition) . (macro_invocation) @when)
+] (#eq? @_name "cfg"))
 (attribute_item) @attribute
 ((attribute_item (attribute . [(identifier) @_name (scoped_identifier name: (_) @_name)])) @is.test
   (#any-of? @_name "test" "rstest" "test_case" "quickcheck" "wasm_bindgen_test"))

@@ -272,7 +272,10 @@ trait Mutex<T> {
 }
 type RwLock<T> = Mutex<T>;
 
-trait Clone {
+// What any type may have without a visible `impl`: derived methods, and those of pin projection.
+trait Base {
+    fn project(self) -> Self;
+    fn project_ref(self) -> Self;
     fn clone(&self) -> Self;
     fn to_owned(&self) -> Self;
     fn default() -> Self;

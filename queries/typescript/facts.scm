@@ -89,6 +89,8 @@
 [(union_type (_)* @item) (intersection_type (_)* @item)] @expr.either
 (conditional_type consequence: (_) @item alternative: (_) @item) @expr.either
 (lookup_type . (_) @of . (_) @item) @expr.index
+; The grammar reads `a - b!` as `(a - b)!`.
+(non_null_expression [(binary_expression right: (_) @of) (unary_expression argument: (_) @of)]) @expr.same
 [
   (type_annotation (_) @of)
   (parenthesized_type (_) @of)

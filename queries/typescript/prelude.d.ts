@@ -3,6 +3,20 @@
 
 interface Iterable<T> {}
 
+interface Iterator<T> {
+  next();
+}
+
+interface EventTarget {
+  addEventListener();
+  removeEventListener();
+}
+
+interface ArrayBufferView {
+  buffer;
+  byteLength;
+}
+
 declare class Array<T> implements Iterable<T> {
   length: number;
   from<U>(items: Iterable<U>): U[];

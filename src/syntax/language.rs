@@ -45,7 +45,7 @@ const ROWS: &[Row] = &[
         aliases: &[],
         grammar: tree_sitter_c::LANGUAGE,
         queries: &[queries!("c/facts.scm")],
-        rules: Rules { modules: Some(Modules::Include), ..Rules::OUTLINED },
+        rules: Rules { modules: Some(Modules::Include), stray_macros: true, ..Rules::OUTLINED },
     },
     Row {
         name: "go",

@@ -6,6 +6,7 @@ mod extract;
 mod facts;
 pub mod highlight;
 mod language;
+mod macros;
 pub mod model;
 mod parse;
 pub mod pattern;

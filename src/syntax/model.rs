@@ -53,6 +53,8 @@ pub struct Def {
     pub generics: List,
     /// Supertypes, or the bounds of a type parameter.
     pub supers: List,
+    /// The names of the macros in whose arguments it stands.
+    pub gates: List,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -188,7 +190,7 @@ impl BitOr for Spaces {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Flags(u16);
+pub struct Flags(u32);
 
 impl Flags {
     pub const PUBLIC: Flags = Flags(1);
@@ -212,6 +214,12 @@ impl Flags {
     pub const RECEIVER: Flags = Flags(1 << 13);
     /// A field that exists because something assigns to it.
     pub const ASSIGNED: Flags = Flags(1 << 14);
+    /// In the `else` of a condition, so a namesake under none is preferred.
+    pub const FALLBACK: Flags = Flags(1 << 15);
+    /// A stand-in for what a system header declares where there is one.
+    pub const SHIM: Flags = Flags(1 << 16);
+    /// A macro that leaves its argument out of a usual build.
+    pub const HIDING: Flags = Flags(1 << 17);
 
     /// Whether any of `other` is set.
     pub fn has(self, other: Flags) -> bool {
@@ -267,6 +275,7 @@ impl Def {
         parameters: 0,
         generics: 0,
         supers: 0,
+        gates: 0,
     };
 
     pub fn is(&self, kind: Kind) -> bool {

@@ -19,6 +19,8 @@ pub struct Rules {
     pub dynamic: bool,
     /// A type implements an interface by having its methods, and a supertype is an embedded field.
     pub structural: bool,
+    /// Macros can stand anywhere in a declaration, and are hidden from the parser.
+    pub stray_macros: bool,
     /// What the prelude calls the types of `@expr.list`, `@expr.map` and the result of an `async` function.
     pub list_type: &'static str,
     pub map_type: &'static str,
@@ -100,6 +102,7 @@ impl Rules {
         overloads: false,
         dynamic: false,
         structural: false,
+        stray_macros: false,
         list_type: "Array",
         map_type: "Map",
         future_type: "Future",

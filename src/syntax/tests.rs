@@ -40,7 +40,7 @@ const SAMPLES: [(&str, &str); 7] = [
     (
         "c",
         "#include \"a.h\"\n#define MAX(a) big(a)\n/* Doc. */\ntypedef struct s { int n; int (*cb)(int k); } s;\n\
-         API(int) f(s *p);\nstatic char *g(void) { s v = { .n = 1 }; return f(&v); }\nenum { ONE };\ntypedef int CB(visit)(int);\n",
+         BEGIN_DECLS\n\nAPI(int) f(s *p) PURE(1);\n/* Doc. */\nEXPORT int h(char __user *p);\nstatic char *g(void) { s v = { .n = 1 }; return f(&v); }\nenum { ONE };\ntypedef int CB(visit)(int);\n",
     ),
 ];
 
@@ -128,19 +128,18 @@ fn typescript() {
     check(
         "typescript",
         expect![[r#"
-        import ./m
-        Public Function f doc: export const f = (x: number): T =>
-        Public Class C: export class C<T> extends B
-        Public Constructor C.constructor: constructor(private p: P)
-        Public Field C.constructor.p: private p: P
-        Public Method C.m declared: m(): void
-        Public Method C.m: m(a?: T)
-        Private TypeAlias O: type O
-        Public Field O.k: k: string
-        Type: T P T
-        Inherit: B
-        Read: x q p
-    "#]],
+            import ./m
+            Public Function f doc: export const f = (x: number): T =>
+            Public Class C: export class C<T> extends B
+            Public Constructor C.constructor: constructor(private p: P)
+            Public Method C.m declared: m(): void
+            Public Method C.m: m(a?: T)
+            Private TypeAlias O: type O
+            Public Field O.k: k: string
+            Type: T P T
+            Inherit: B
+            Read: x q p
+        "#]],
     );
 }
 
@@ -149,15 +148,15 @@ fn javascript() {
     check(
         "javascript",
         expect![[r#"
-        import ./m
-        Private Function F: function F()
-        Public Method F.go: F.prototype.go = function (x)
-        Private Variable api: const api
-        Public Method api.get: get()
-        Public Function run: exports.run = () =>
-        Call: A
-        Read: a F prototype x exports a
-    "#]],
+            import ./m
+            Private Function F: function F()
+            Public Method F.go: F.prototype.go = function (x)
+            Private Variable api: const api
+            Public Method api.get: get()
+            Public Function run: exports.run = () =>
+            Call: A
+            Read: a F x exports a
+        "#]],
     );
 }
 
@@ -208,20 +207,21 @@ fn c() {
     check(
         "c",
         expect![[r#"
-        import a.h
-        Public Macro MAX: #define MAX(a)
-        Public Struct s doc: typedef struct s
-        Public Field s.n: int n
-        Public Field s.cb: int (*cb)(int k)
-        Public Function f declared: API(int) f(s *p)
-        Private Function g: static char *g(void)
-        Public Constant ONE: ONE
-        Public TypeAlias visit: typedef int CB(visit)(int)
-        Call: big API f
-        Type: s s CB
-        Write: n
-        Read: a v
-    "#]],
+            import a.h
+            Public Macro MAX: #define MAX(a)
+            Public Struct s doc: typedef struct s
+            Public Field s.n: int n
+            Public Field s.cb: int (*cb)(int k)
+            Public Function f declared: API(int) f(s *p) PURE(1)
+            Public Function h doc declared: int h(char __user *p)
+            Private Function g: static char *g(void)
+            Public Constant ONE: ONE
+            Public TypeAlias visit: typedef int CB(visit)(int)
+            Call: big API PURE f
+            Type: s s CB
+            Write: n
+            Read: a BEGIN_DECLS EXPORT __user v
+        "#]],
     );
 }
 
@@ -263,7 +263,11 @@ fn edited_facts_equal_fresh_ones() {
                     let query = language.query().as_ref().unwrap();
                     let matches =
                         query::Matches::find(query, &parsed.tree, &text, None, &mut |code| parser.parse(code, None));
-                    extract(language, &text, &Parsed { tree: parsed.tree.clone(), matches: matches.unwrap() })
+                    extract(
+                        language,
+                        &text,
+                        &Parsed { tree: parsed.tree.clone(), matches: matches.unwrap(), hidden: parsed.hidden.clone() },
+                    )
                 } else {
                     facts_of(language, &text)
                 };

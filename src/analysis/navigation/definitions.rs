@@ -185,7 +185,8 @@ fn members_named(db: &dyn Db, view: View, resolver: &Resolver, from: File, name:
         let class = resolver.name(resolver.parent(def));
         let is_mentioned = !class.is_empty() && own.defs().any(|(id, _)| own.def_name(id) == class);
         let closeness = def.file().map(|file| modules::closeness(file.path(db), from.path(db)));
-        (Reverse(is_mentioned), resolver.is_unlikely(def), Reverse(closeness))
+        let flags = resolver.def(def).flags;
+        (Reverse(is_mentioned), flags.has(Flags::UNLIKELY), Reverse(closeness), !flags.has(Flags::PUBLIC))
     });
     members
 }

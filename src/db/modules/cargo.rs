@@ -95,8 +95,8 @@ pub fn parent(db: &dyn Db, view: View, file: File) -> Option<(File, DefId)> {
             }
             nearest = nearest.or(Some((owner, FILE)));
         }
-        let is_target_folder =
-            matches!(folder.file_name(), "tests" | "examples" | "benches" | "bin") && nearest.is_none();
+        let manifest = if folder.file_name() == "bin" { "../../Cargo.toml" } else { "../Cargo.toml" };
+        let is_target_folder = folder.file_name() != "src" && file_in(db, view, &folder, manifest).is_some();
         if is_target_folder || file_in(db, view, &folder, "Cargo.toml").is_some() {
             break;
         }

@@ -271,6 +271,20 @@ impl<'db> Resolver<'db> {
         fitting.into_iter().zip(scores).filter(|(_, score)| *score == best).map(|(hit, _)| hit).collect()
     }
 
+    /// No overload in sight takes that many arguments, and the class has a base that is out of sight.
+    pub(super) fn is_meant_for_outside_base(&mut self, overloads: &[Hit<'db>], count: usize) -> bool {
+        let Some(first) =
+            overloads.first().map(|hit| hit.def).filter(|def| def.file().is_some() && self.rules(def.unit).overloads)
+        else {
+            return false;
+        };
+        if overloads.iter().any(|hit| self.accepts(hit.def, count)) || !self.def(first).sort.is_callable() {
+            return false;
+        }
+        let lineage = self.lineage(self.parent(first));
+        !lineage.opaque.is_empty() || lineage.layers.iter().any(|layer| layer.def.file().is_none())
+    }
+
     fn accepts(&self, function: DefRef, count: usize) -> bool {
         let flags = || self.defs(function, self.def(function).parameters).map(|it| self.def(it).flags);
         let required = flags().filter(|flags| !flags.has(Flags::OPTIONAL | Flags::VARIADIC)).count();
@@ -326,6 +340,10 @@ impl<'db> Resolver<'db> {
                 Some((from, to)) => (from < to).then(|| 50 - (to - from) as u32),
                 None => (is_boxed(name, wanted) || is_boxed(wanted, name)).then_some(20),
             };
+        }
+        let is_thrown = |name: &str| ["Throwable", "Exception", "Error"].iter().any(|suffix| name.ends_with(suffix));
+        if is_thrown(wanted) && !is_thrown(name) && !ours(given) {
+            return None;
         }
         let Ty::Named(def, _) = given else {
             return (!ours(expected) && wanted != "String" && wanted != "Array").then_some(3);

@@ -25,11 +25,26 @@ impl<'db> Resolver<'db> {
     pub(super) fn find(&mut self, unit: Unit, expr: ExprId) -> Found<'db> {
         let (model, at) = (self.model(unit), |id| DefRef { unit, id });
         match model.expr(expr) {
-            Expr::Name { name, within, space } => self.lookup(at(within), model.name(name), space),
+            Expr::Name { name, within, space } => {
+                let found = self.lookup(at(within), model.name(name), space);
+                let may_be_type = space == Spaces::VALUE && self.rules(unit).modules == Some(Modules::Cargo);
+                if may_be_type && !found.is_found() && model.name(name).starts_with(char::is_uppercase) {
+                    return Some(self.lookup(at(within), model.name(name), Spaces::TYPE))
+                        .filter(Found::is_found)
+                        .unwrap_or(found);
+                }
+                found
+            }
             Expr::Def(id) => self.follow(at(id), Spaces::ALL),
             Expr::Member { of, name, space } => {
                 let ty = self.ty(unit, of);
-                self.member(&ty, model.name(name), space, unit)
+                let found = self.member(&ty, model.name(name), space, unit);
+                // In the arguments of a macro, a type can be read as a value.
+                if found.miss == Miss::Missing && space == Spaces::VALUE {
+                    self.member(&ty, model.name(name), Spaces::TYPE, unit)
+                } else {
+                    found
+                }
             }
             Expr::Key { of, name, otherwise } => {
                 let ty = self.ty(unit, of);
@@ -50,6 +65,9 @@ impl<'db> Resolver<'db> {
             Expr::Module { path, within } => self.module(at(within), model.name(path)),
             Expr::Call { callee, arguments } => {
                 let mut found = self.find(unit, callee);
+                if self.is_meant_for_outside_base(&found.hits, model.list(arguments).len()) {
+                    return Found::miss(Miss::Foreign);
+                }
                 found.hits = self.choose(found.hits, unit, arguments, None);
                 found
             }
@@ -184,6 +202,9 @@ impl<'db> Resolver<'db> {
             }
             _ => {}
         }
+        if let [only] = defs[..] {
+            return self.follow(only, space);
+        }
         defs.sort_by_key(|&def| self.is_unlikely(def));
         // What a usual build leaves out counts only when nothing else does.
         let likely = defs.partition_point(|&def| !self.is_unlikely(def));
@@ -236,7 +257,7 @@ impl<'db> Resolver<'db> {
                     let is_reexport = matches!(source, Ty::Named(other, _) if this.def(*other).is(Kind::Module))
                         && (found.is_found() || found.outside_path.is_some());
                     if is_member || is_reexport {
-                        if !this.is_unlikely(import) {
+                        if this.named(module, WILDCARD).count() == 1 || !this.is_unlikely(import) {
                             return found;
                         }
                         result.add(found);
@@ -274,6 +295,9 @@ impl<'db> Resolver<'db> {
         let own = self.own_member(module, name, space, asker);
         if own.is_settled() {
             return own;
+        }
+        if module.file().is_none() {
+            return self.outside(module.unit, name);
         }
         let imported = self.through_wildcards(module, name, space, asker);
         let Some(file) = module.file().filter(|_| !imported.is_found() && asker == Asker::Outside) else {
@@ -407,13 +431,15 @@ impl<'db> Resolver<'db> {
                 return Found::default();
             }
             files = java::files_of_class(self.db, self.view, &package.replace('.', "/"), name);
+            let nearness = |other: &File| modules::closeness(other.path(self.db), file.path(self.db));
+            let nearest = files.iter().map(nearness).max();
+            files.retain(|other| Some(nearness(other)) == nearest);
         }
         if files.is_empty() {
             files = self.in_folder(self.folder_of(file), system, name).to_vec();
         }
         files.retain(|&other| self.package_name(other) == package);
-        let nearest = files.iter().map(|other| modules::closeness(other.path(self.db), file.path(self.db))).max();
-        files.retain(|other| Some(modules::closeness(other.path(self.db), file.path(self.db))) == nearest);
+
         self.in_files(files, name, space)
     }
 
@@ -476,11 +502,13 @@ impl<'db> Resolver<'db> {
     fn included(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {
         let closure = include::closure(self.db, self.view, file);
         let mut found = self.in_files(closure.files.iter().copied(), name, space);
+        found.hits.retain(|hit| !(self.def(hit.def).flags.has(Flags::SHIM) && self.def(hit.def).sort.is_type()));
         // A header may use what its includer has seen, and a structure may be completed there.
         let is_header = !file.path(self.db).ends_with(".c");
         if let Some(home) = self.home.filter(|&home| home != file && !found.is_found()) {
             let seen = include::closure(self.db, self.view, home).files.iter().copied();
             found = self.in_files(std::iter::once(home).chain(seen), name, space);
+            found.hits.retain(|hit| !self.def(hit.def).flags.has(Flags::SHIM));
         }
         if found.is_found() || !(is_header || closure.has_gaps || space == Spaces::TAG) {
             return Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found };
@@ -490,7 +518,10 @@ impl<'db> Resolver<'db> {
         files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), file.path(self.db))));
         let mut found = self.in_files(files, name, space);
         let in_header = |def: DefRef| def.file().is_some_and(|file| !file.path(self.db).ends_with(".c"));
-        found.hits.retain(|hit| space == Spaces::TAG || in_header(hit.def) || self.is_linked(hit.def));
+        found.hits.retain(|hit| {
+            (space == Spaces::TAG || in_header(hit.def) || self.is_linked(hit.def)) && !self.is_unlikely(hit.def)
+        });
+        found.hits.retain(|hit| !self.def(hit.def).flags.has(Flags::SHIM));
         self.is_guess |= found.is_found() && space != Spaces::TAG;
         Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found }
     }

@@ -21,6 +21,8 @@ pub(super) struct Lineage<'db> {
 }
 
 const MAX_LAYERS: usize = 96;
+/// The prelude's type whose members every type has.
+const UNIVERSAL_BASE: &str = "Base";
 
 /// The `impl` blocks of a type, wherever they are.
 #[salsa::tracked(returns(deref), lru = 8192)]
@@ -164,8 +166,15 @@ impl<'db> Resolver<'db> {
     pub(super) fn underlying(&mut self, ty: &Ty<'db>) -> Ty<'db> {
         match ty {
             Ty::Named(def, arguments) if self.def(*def).is(Kind::TypeAlias) => {
-                let target =
+                let mut target =
                     self.ty(def.unit, self.def(*def).ty).substitute(&self.env_of(*def, arguments)).into_value();
+                // `Alias::new(x)` infers the arguments as `Target::new(x)` would.
+                if let Ty::Named(inner, given) = &target
+                    && arguments.is_empty()
+                    && **given == *self.generic_self(*def).arguments()
+                {
+                    target = Ty::named(*inner);
+                }
                 self.nested(|this| this.underlying(&target)).unwrap_or(Ty::Unknown)
             }
             Ty::Either(choices) => Ty::either(choices.iter().map(|choice| self.underlying(choice)).collect::<Vec<_>>()),
@@ -187,6 +196,18 @@ impl<'db> Resolver<'db> {
     pub(super) fn member(&mut self, ty: &Ty<'db>, name: &'db str, space: Spaces, asker: Unit) -> Found<'db> {
         let found =
             self.nested(|this| this.member_as(ty, ty, name, space, asker)).unwrap_or(Found::miss(Miss::Unknown));
+        if !found.is_found() && !matches!(ty, Ty::Package(..) | Ty::OutsidePath(_)) && found.miss != Miss::Missing {
+            let base = self.prelude_of(asker).and_then(|prelude| self.named(prelude, UNIVERSAL_BASE).next());
+            let mut inherited = Found::miss(found.miss);
+            if let Some(base) = base {
+                self.take_members(&Hit { def: base, env: Env::new() }, &[], ty, name, space, &mut inherited);
+            }
+            if inherited.is_found() {
+                // The receiver may well have its own, if it is unknown.
+                inherited.miss = if ty.choices().iter().any(Ty::is_vague) { Miss::Foreign } else { Miss::None };
+                return inherited;
+            }
+        }
         let is_value = !matches!(ty, Ty::Package(..) | Ty::OutsidePath(_)) && found.miss != Miss::Missing;
         if found.is_found() || !is_value || space != Spaces::CALL || self.rules(asker).modules != Some(Modules::Cargo) {
             return found;
@@ -266,7 +287,7 @@ impl<'db> Resolver<'db> {
                     return found;
                 }
                 let pointee = self.declared_member(*def, arguments, receiver, target, Spaces::TYPE);
-                if !pointee.is_found() {
+                if !pointee.is_found() || (arguments.is_empty() && def.file().is_none()) {
                     return found;
                 }
                 let pointee = self.type_of(&pointee).into_value();
@@ -304,11 +325,24 @@ impl<'db> Resolver<'db> {
                 }
             }
         }
+        let is_assigned = |this: &Self, found: &Found| {
+            found.hits.first().is_some_and(|hit| this.def(hit.def).flags.has(Flags::ASSIGNED))
+        };
+        if is_assigned(self, &found) {
+            // Assigning to an inherited property makes no field.
+            let (lineage, mut inherited) = (self.without_doubt(|this| this.lineage(def)), Found::default());
+            for layer in lineage.layers.iter().skip(1) {
+                if !inherited.is_found() {
+                    self.take_members(layer, &env, receiver, name, space, &mut inherited);
+                    inherited.hits.retain(|hit| self.def(hit.def).flags.has(Flags::GETTER));
+                }
+            }
+            return if inherited.hits.len() > 1 { inherited } else { found };
+        }
         if found.is_found() && !collects {
             return found;
         }
-        let (lineage, is_guess) = self.watching(|this| this.lineage(def));
-        self.is_guess &= !found.is_found() || !is_guess;
+        let lineage = if found.is_found() { self.without_doubt(|this| this.lineage(def)) } else { self.lineage(def) };
         for (index, layer) in lineage.layers.iter().enumerate().skip(1) {
             // Two blocks may implement one generic trait, or be built under different conditions.
             let is_rival = self.def(layer.def).is(Kind::Impl) && self.def(lineage.layers[index - 1].def).is(Kind::Impl);
@@ -427,7 +461,7 @@ impl<'db> Resolver<'db> {
                 });
                 match ours.next() {
                     Some(bound) if self.as_base(ty, bound).is_some() => 3,
-                    _ if matches!(ty, Ty::Named(def, _) if def.file().is_none()) => 0,
+
                     _ => u8::from(is_imported),
                 }
             }

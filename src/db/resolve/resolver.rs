@@ -8,15 +8,17 @@ use rustc_hash::FxHashMap;
 use super::members::Lineage;
 use super::types::{DefRef, Entity, Found, Miss, Ty, Unit};
 use super::{Resolved, interface, prelude};
-use crate::db::{Db, File, View, language};
-use crate::syntax::model::{Def, Expr, ExprId, Flags, List, Model, Sort};
-use crate::syntax::rules::Rules;
+use crate::db::{Db, File, View, files_defining, language};
+use crate::syntax::model::{Def, Expr, ExprId, FILE, Flags, List, Model, Sort};
+use crate::syntax::rules::{Modules, Rules};
 use crate::syntax::{Kind, Language};
 
 /// Keeps the stack well inside that of any thread.
 const MAX_DEPTH: usize = 64;
 /// Steps for one use. Only cycles, whose parts cannot be remembered, come near it.
 const FUEL: u32 = 20_000;
+
+const OTHER_PLATFORMS: [&str; 8] = ["windows", "win32", "plan9", "wasm", "wasip1", "darwin", "freebsd", "solaris"];
 
 /// One piece of work, which is remembered when done and must not wait for itself.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -142,6 +144,13 @@ impl<'db> Resolver<'db> {
         result
     }
 
+    /// For work whose guesses do not bear on the answer.
+    pub(super) fn without_doubt<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let (was_guess, result) = (self.is_guess, work(self));
+        self.is_guess = was_guess;
+        result
+    }
+
     pub(super) fn begin(&mut self) {
         self.db.unwind_if_revision_cancelled();
         (self.fuel, self.is_guess) = (FUEL, false);
@@ -170,7 +179,10 @@ impl<'db> Resolver<'db> {
     pub(super) fn summary(&self, found: Found) -> Resolved {
         let mut defs: Vec<DefRef> = found.hits.iter().map(|hit| hit.def).filter(|def| def.file().is_some()).collect();
         let miss = if defs.len() < found.hits.len() { found.miss.max(Miss::Outside) } else { found.miss };
-        defs.sort_by_key(|&def| (self.is_unlikely(def), self.def(def).flags.has(Flags::DECLARATION)));
+        defs.sort_by_key(|&def| {
+            let flags = self.def(def).flags;
+            (self.is_unlikely(def), flags.has(Flags::FALLBACK), flags.has(Flags::DECLARATION))
+        });
         let has_rivals = defs.iter().any(|&def| !self.is_same_thing(def, defs[0]));
         let is_guess = self.is_guess || has_rivals || (miss != Miss::None && !defs.is_empty());
         let package = found.package.map(|(system, folder)| Entity::Package(system, folder));
@@ -179,14 +191,27 @@ impl<'db> Resolver<'db> {
         Resolved { entities, miss, is_guess }
     }
 
+    /// Whether a usual build leaves it out. It may search the workspace, so ask only to choose between namesakes.
     pub fn is_unlikely(&self, def: DefRef) -> bool {
-        let for_other_platform = |file: File| {
-            let stem = file.path(self.db).file_name().split('.').next().unwrap_or_default();
-            let suffix = stem.trim_end_matches("_test").rsplit_once('_').map_or("", |(_, suffix)| suffix);
-            ["windows", "plan9", "js", "wasm", "wasip1", "darwin", "freebsd", "solaris"].contains(&suffix)
+        let Some(file) = def.file() else { return false };
+        let (found, path) = (self.def(def), file.path(self.db));
+        let stem = path.file_name().split('.').next().unwrap_or_default();
+        let suffix = stem.trim_end_matches("_test").rsplit_once('_').map_or("", |(_, suffix)| suffix);
+        let is_for_other_platform = match self.rules(def.unit).modules {
+            Some(Modules::Go) => OTHER_PLATFORMS.contains(&suffix) || suffix == "js",
+            Some(Modules::Include) => path.split('/').any(|folder| OTHER_PLATFORMS.contains(&folder)),
+            _ => false,
         };
-        let flags = self.def(def).flags | self.def(DefRef::root(def.unit)).flags;
-        flags.has(Flags::UNLIKELY) || (self.rules(def.unit).structural && def.file().is_some_and(for_other_platform))
+        let hides = |&gate: &u32| {
+            let name = self.model(def.unit).name(gate);
+            let macros = files_defining(self.db, self.view, name.to_owned())
+                .iter()
+                .flat_map(|&it| self.named(DefRef::new(it, FILE), name));
+            macros.into_iter().next().is_some_and(|it| self.def(it).flags.has(Flags::HIDING))
+        };
+        (found.flags | self.def(DefRef::root(def.unit)).flags).has(Flags::UNLIKELY)
+            || is_for_other_platform
+            || self.model(def.unit).list(found.gates).iter().any(hides)
     }
 
     /// Overloads that share a body, a getter and its setter, a prototype and its definition.
@@ -208,7 +233,7 @@ impl<'db> Resolver<'db> {
     /// A function or variable that a linker joins with its declarations in other files.
     pub fn is_linked(&self, def: DefRef) -> bool {
         let found = self.def(def);
-        self.rules(def.unit).modules == Some(crate::syntax::rules::Modules::Include)
+        self.rules(def.unit).modules == Some(Modules::Include)
             && (found.is(Kind::Function) || found.is(Kind::Variable))
             && !found.flags.has(Flags::PRIVATE)
     }

@@ -74,7 +74,16 @@ impl<'db> Resolver<'db> {
         matches!(self.underlying(ty), Ty::Named(def, arguments) if def.file().is_none() && !arguments.is_empty())
     }
 
+    /// Looks through the standard smart pointers.
+    fn pointee(&mut self, ty: &Ty<'db>, unit: Unit) -> Option<Ty<'db>> {
+        let is_standard = matches!(ty, Ty::Named(def, _) if def.file().is_none());
+        if is_standard { self.protocol(ty, self.rules(unit).protocols.target, unit) } else { None }
+    }
+
     fn element(&mut self, ty: &Ty<'db>, unit: Unit) -> Ty<'db> {
+        if let Some(pointee) = self.pointee(ty, unit) {
+            return self.nested(|this| this.element(&pointee, unit)).unwrap_or(Ty::Unknown);
+        }
         if let Ty::Tuple(items) = ty {
             return Ty::either(items.iter().cloned());
         }
@@ -91,6 +100,9 @@ impl<'db> Resolver<'db> {
     }
 
     pub(super) fn index(&mut self, ty: &Ty<'db>, unit: Unit) -> Ty<'db> {
+        if let Some(pointee) = self.pointee(ty, unit) {
+            return self.nested(|this| this.index(&pointee, unit)).unwrap_or(Ty::Unknown);
+        }
         let name = self.rules(unit).protocols.index;
         let choices: Vec<Ty> = (self.underlying(ty).choices().iter())
             .map(|ty| match ty {

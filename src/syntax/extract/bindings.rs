@@ -2,13 +2,13 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::MAX_DEPTH;
 use super::imports::ImportSite;
 use super::marks::{Mark, Marks};
 use super::scopes::Regions;
+use super::{MAX_DEPTH, conditions};
 use crate::syntax::model::{Flags, Sort, Spaces};
 use crate::syntax::query::{Op, Part, Site, Tag};
-use crate::syntax::rules::{Locals, Rules};
+use crate::syntax::rules::{Locals, Namespaces, Rules};
 use crate::syntax::{Kind, SymbolId};
 use crate::text::Span;
 
@@ -36,6 +36,8 @@ pub struct Draft<'a> {
     pub generics: Vec<usize>,
     pub supers: Vec<Span>,
     pub symbol: Option<SymbolId>,
+    /// The declared type of the object that a function is called on.
+    pub receiver: Option<Span>,
 }
 
 pub struct Bindings<'a> {
@@ -51,6 +53,10 @@ pub struct Bindings<'a> {
     pub narrowings: Regions<(Span, Span)>,
     pub imports: Vec<ImportSite<'a>>,
     pub statements: Regions<()>,
+    /// Conditional code, with the flags of what it defines.
+    pub conditions: Regions<Flags>,
+    /// The arguments of macros that hold definitions, each with the name of the macro.
+    pub gates: Regions<Span>,
     /// By the span of the name, and of the whole node for a definition that opens a scope.
     pub by_span: FxHashMap<Span, usize>,
     /// Names that bind a variable again.
@@ -80,6 +86,7 @@ impl<'a> Draft<'a> {
             generics: Vec::new(),
             supers: Vec::new(),
             symbol: None,
+            receiver: None,
         }
     }
 
@@ -118,6 +125,16 @@ impl<'a> Bindings<'a> {
             ),
             imports: Vec::new(),
             statements: Regions::new(Vec::new()),
+            conditions: Regions::new(
+                marks
+                    .all
+                    .iter()
+                    .filter_map(|mark| Some((conditions::extent(mark), conditions::flags(marks, mark)?)))
+                    .collect(),
+            ),
+            gates: Regions::new(
+                tagged(Tag::Gate).filter_map(|mark| Some((mark.span, mark.part(Part::Name)?))).collect(),
+            ),
             by_span: FxHashMap::default(),
             rebound: FxHashSet::default(),
             claimed: FxHashSet::default(),
@@ -133,7 +150,10 @@ impl<'a> Bindings<'a> {
                 Tag::Scope if marks.is_ignored(mark.span) => {}
                 Tag::Scope => scopes.push((mark.span, None)),
                 Tag::Definition(sort) => bindings.draft(mark, sort, &mut scopes, &mut attributes),
-                Tag::Package => bindings.drafts[0].name = marks.slice(mark.span),
+                Tag::Package => {
+                    bindings.drafts[0].name = marks.slice(mark.span);
+                    bindings.drafts[0].flags = bindings.conditional_flags(mark.span);
+                }
                 _ => {}
             }
         }
@@ -262,6 +282,10 @@ impl<'a> Bindings<'a> {
             && !self.marks.slice(name).starts_with(|c: char| c.is_lowercase() || c == '_')
     }
 
+    pub fn conditional_flags(&self, span: Span) -> Flags {
+        self.conditions.around(span).fold(Flags::default(), |flags, (_, region)| flags | region.data)
+    }
+
     pub fn scope_at(&self, span: Span) -> usize {
         self.scopes.around(span).next().map_or(0, |(index, _)| index)
     }
@@ -273,6 +297,23 @@ impl<'a> Bindings<'a> {
 
     pub fn container_at(&self, span: Span) -> usize {
         self.owners(span).find(|&owner| self.drafts[owner].sort.is_container()).unwrap_or(0)
+    }
+
+    /// What `this` belongs to. An object literal has it only in its own methods, and a function may declare it.
+    pub fn this_at(&self, span: Span) -> (usize, Option<Span>) {
+        let (mut method, mut declared) = (false, None);
+        for owner in self.owners(span) {
+            let draft = &self.drafts[owner];
+            if draft.sort.is_container() && (method || !draft.name.is_empty() || draft.sort != Sort::Item(Kind::Struct))
+            {
+                return (owner, declared);
+            }
+            if !method && draft.sort.is_callable() {
+                declared = draft.receiver.filter(|ty| !ty.covers(span));
+                method = !draft.name.is_empty() || draft.mark.is_some_and(|mark| mark.settings.site == Site::Own);
+            }
+        }
+        (0, declared)
     }
 
     pub fn function_at(&self, span: Span) -> Option<usize> {
@@ -364,6 +405,7 @@ impl<'a> Bindings<'a> {
         if receives || self.drafts[index].flags.has(Flags::RECEIVER) {
             self.drafts[index].flags |= Flags::RECEIVER;
             self.drafts[owner].flags |= Flags::RECEIVER;
+            self.drafts[owner].receiver = self.drafts[index].ty;
         } else {
             self.drafts[owner].parameters.push(index);
         }
@@ -373,6 +415,7 @@ impl<'a> Bindings<'a> {
         let (draft, scope) = (&self.drafts[index], &self.scopes.list[scope]);
         let end_of = |parts: &[Part]| parts.iter().filter_map(|&part| mark.part(part)).map(|span| span.end).max();
         let start = match (draft.sort, self.rules.locals) {
+            (Sort::Parameter, _) if self.rules.namespaces == Namespaces::TypesApart => Some(mark.span.end),
             // Defaults and annotations do not see the parameters.
             (Sort::Parameter, _) => scope
                 .data

@@ -157,7 +157,7 @@ impl<'a> Lowering<'a> {
             }
             (Tag::Expr(Op::Record), Part::Item) => {
                 let record = self.record_type(parent, is_pattern);
-                return self.step(record, Step::Nth(index));
+                return if is_pattern { record } else { self.step(record, Step::Nth(index)) };
             }
             (Tag::Expr(Op::Tuple), Part::Item) => Step::Nth(index),
             (Tag::Expr(Op::Values), Part::Item) => Step::Pick(index),

@@ -149,6 +149,7 @@ impl<'a> Lowering<'a> {
                 parameters: self.defs(&draft.parameters),
                 generics: self.defs(&draft.generics),
                 supers: self.exprs(draft.supers.iter().copied()),
+                gates: self.gates(index),
             };
             self.model.defs.push(def);
         }
@@ -176,6 +177,13 @@ impl<'a> Lowering<'a> {
             }
             _ => UNKNOWN,
         }
+    }
+
+    fn gates(&mut self, index: usize) -> List {
+        let (bindings, draft) = (self.bindings, &self.bindings.drafts[index]);
+        let around = bindings.gates.around(draft.name_span).filter(|_| index != 0 && !draft.flags.has(Flags::LOCAL));
+        let names: Vec<NameId> = around.map(|(_, gate)| self.name_at(gate.data)).collect();
+        self.list(&names)
     }
 
     fn is_expr(&self, span: Span) -> bool {
@@ -293,7 +301,12 @@ impl<'a> Lowering<'a> {
                 if let Some((_, prefix)) = self.bindings.prefixes.around(mark.span).next() {
                     return self.expr(prefix.data);
                 }
-                let class = self.def(self.bindings.container_at(mark.span));
+                let (class, declared) = self.bindings.this_at(mark.span);
+                let is_object = op == Op::This && self.marks.slice(mark.span).starts_with(char::is_lowercase);
+                if let Some(ty) = declared.filter(|_| is_object) {
+                    return self.expr(ty);
+                }
+                let class = self.def(class);
                 if op == Op::This { Expr::This(class) } else { Expr::Super(class) }
             }
             Op::Call => Expr::Call { callee: self.callee(mark), arguments: self.exprs(items) },

@@ -3,9 +3,10 @@
 use rustc_hash::FxHashMap;
 
 use super::MAX_DEPTH;
+use crate::syntax::Parsed;
 use crate::syntax::model::Flags;
-use crate::syntax::query::{Capture, Matches, Op, Part, Query, Settings, Tag};
-use crate::text::Span;
+use crate::syntax::query::{Capture, Op, Part, Query, Settings, Tag};
+use crate::text::{Span, words};
 
 /// A capture that stands by itself, with the match whose parts describe it.
 #[derive(Clone, Copy)]
@@ -65,7 +66,8 @@ pub struct Marks<'a> {
 }
 
 impl<'a> Marks<'a> {
-    pub fn new(query: &'a Query, matches: &'a Matches, text: &'a str) -> Marks<'a> {
+    pub fn new(query: &'a Query, parsed: &'a Parsed, text: &'a str) -> Marks<'a> {
+        let matches = &parsed.matches;
         let mut marks = Marks {
             text,
             all: Vec::with_capacity(matches.list.len()),
@@ -80,6 +82,14 @@ impl<'a> Marks<'a> {
             let (captures, settings) = (matches.captures(found), query.settings(found.pattern));
             for &Capture { tag, span } in captures.iter().filter(|capture| !matches!(capture.tag, Tag::Part(_))) {
                 marks.add(Mark { tag, span, captures, settings });
+            }
+        }
+        for &hidden in &parsed.hidden {
+            let mark = |tag, span| Mark { tag, span, captures: &[], settings: &Settings::NONE };
+            let name = words::words(marks.slice(hidden)).next().unwrap_or_default();
+            marks.add(mark(Tag::Expr(Op::Name), Span { end: hidden.start + name.len() as u32, ..hidden }));
+            if text[hidden.end as usize..].starts_with([' ', '\t']) {
+                marks.add(mark(Tag::Attribute, hidden));
             }
         }
         marks.trivia.sort_by_key(|mark| mark.span.start);

@@ -4,6 +4,7 @@
 //! and `lower` writes the model and the uses.
 
 mod bindings;
+mod conditions;
 mod context;
 mod errors;
 mod imports;
@@ -23,7 +24,7 @@ pub fn extract(language: Language, text: &str, parsed: &Parsed) -> Facts {
         Ok(query) => query,
         Err(problem) => return Facts::failed(format!("queries/{}/facts.scm, {problem}", language.name())),
     };
-    let marks = marks::Marks::new(query, &parsed.matches, text);
+    let marks = marks::Marks::new(query, parsed, text);
     let mut bindings = bindings::Bindings::new(&marks, language.rules());
     let symbols = symbols::outline(&mut bindings);
     Facts { symbols, errors: errors::collect(&parsed.tree, text), ..lower::lower(&bindings) }

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::MAX_DEPTH;
 use super::bindings::{Bindings, Draft};
 use super::marks::Marks;
+use super::{MAX_DEPTH, conditions};
 use crate::syntax::model::{Flags, Sort};
-use crate::syntax::query::{Part, Tag};
+use crate::syntax::query::{Part, Site, Tag};
 use crate::syntax::rules::Exposure;
 use crate::syntax::{Kind, Symbol, SymbolId, Visibility};
 use crate::text::Span;
@@ -19,7 +19,10 @@ pub fn outline(bindings: &mut Bindings) -> Vec<Symbol> {
         let Some(mark) = draft.mark.filter(|_| !(draft.flags.has(Flags::LOCAL) && is_value(draft))) else { continue };
         let lead = Lead::of(bindings.marks, bindings.marks.unwrapped(mark.span).0);
         let inherited = bindings.drafts[draft.parent].flags;
-        let mut flags = draft.flags | lead.flags;
+        let mut flags = draft.flags | lead.flags | bindings.conditional_flags(draft.name_span);
+        if mark.part(Part::Condition).is_some_and(|condition| !conditions::holds(bindings.marks.slice(condition))) {
+            flags |= Flags::HIDING;
+        }
         if inherited.has(Flags::UNLIKELY) {
             flags |= Flags::UNLIKELY;
         }
@@ -76,7 +79,8 @@ fn is_value(draft: &Draft) -> bool {
 fn symbol(bindings: &Bindings, draft: &Draft, lead: &Lead, flags: Flags, visibility: Visibility) -> Option<Symbol> {
     let (marks, mark) = (bindings.marks, draft.mark?);
     let Sort::Item(mut kind) = draft.sort else { return None };
-    if draft.name.is_empty() || draft.name_span.start == draft.name_span.end {
+    // A field that a parameter declares lies inside the constructor, where an outline cannot hold it.
+    if draft.name.is_empty() || draft.name_span.start == draft.name_span.end || mark.settings.site == Site::Class {
         return None;
     }
     // A variable that holds a function or a class is listed as one, and a type's name shows what it names.
@@ -158,6 +162,9 @@ impl Lead {
                 lead.start = mark.span.start;
                 lead.flags |= marks.flags_at(mark.span.start);
                 lead.path = lead.path.or(mark.part(Part::Path));
+                if mark.part(Part::Condition).is_some_and(|condition| !conditions::holds(marks.slice(condition))) {
+                    lead.flags |= Flags::UNLIKELY;
+                }
             } else {
                 let before = marks.text[..mark.span.start as usize].trim_end_matches([' ', '\t']);
                 if gap.matches('\n').count() > 1 || !(before.is_empty() || before.ends_with('\n')) {

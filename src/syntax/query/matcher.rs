@@ -2,8 +2,9 @@
 
 use tree_sitter::Tree;
 
+use super::matches::Match;
 use super::pattern::{Pattern, Step, Test, TextTest, slot};
-use super::{Capture, Match, Matches, Query, Tag};
+use super::{Capture, Matches, Query, Tag};
 use crate::text::Span;
 
 /// Nodes lie in preorder, so the first child of one is the next.

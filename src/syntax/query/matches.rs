@@ -44,11 +44,10 @@ impl Matches {
     }
 
     pub fn edit(&mut self, edit: &InputEdit) {
-        let (start, old_end, new_end) = (edit.start_byte as u32, edit.old_end_byte as u32, edit.new_end_byte as u32);
-        let shift = |offset: u32| if offset >= old_end { offset - old_end + new_end } else { offset.min(start) };
+        let (start, new_end) = (edit.start_byte as u32, edit.new_end_byte as u32);
         let roots = self.list.iter_mut().flat_map(|found| [&mut found.root, &mut found.host]);
         for span in roots.chain(self.captures.iter_mut().map(|capture| &mut capture.span)).chain(&mut self.edited) {
-            *span = Span { start: shift(span.start), end: shift(span.end) };
+            *span = shifted(*span, edit);
         }
         let earlier = self.edited.unwrap_or(Span { start, end: new_end });
         self.edited = Some(Span { start: earlier.start.min(start), end: earlier.end.max(new_end) });
@@ -124,6 +123,13 @@ impl Matches {
         }
         Some(())
     }
+}
+
+/// An end that lay in the replaced text moves to where the edit starts.
+pub fn shifted(span: Span, edit: &InputEdit) -> Span {
+    let (start, old_end, new_end) = (edit.start_byte as u32, edit.old_end_byte as u32, edit.new_end_byte as u32);
+    let shift = |offset: u32| if offset >= old_end { offset - old_end + new_end } else { offset.min(start) };
+    Span { start: shift(span.start), end: shift(span.end) }
 }
 
 /// Reads a macro's arguments or body as an expression or as statements. Every offset stays as it is in `code`.

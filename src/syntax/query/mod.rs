@@ -9,6 +9,6 @@ mod matches;
 mod pattern;
 mod vocabulary;
 
-pub use matches::{Capture, Match, Matches};
+pub use matches::{Capture, Matches, shifted};
 pub use pattern::{Query, Settings, Site};
 pub use vocabulary::{Op, Part, Tag};

@@ -39,6 +39,10 @@ pub struct Settings {
     pub separator: Option<&'static str>,
 }
 
+impl Settings {
+    pub const NONE: Settings = Settings { name: None, alias: None, site: Site::Nearest, spaces: None, separator: None };
+}
+
 /// The scope that receives a definition.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Site {

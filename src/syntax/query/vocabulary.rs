@@ -18,6 +18,10 @@ pub enum Tag {
     Return,
     Bound,
     Narrow,
+    When,
+    Unless,
+    Shim,
+    Gate,
     Qualified,
     Supertype,
     Wrapper,
@@ -80,6 +84,7 @@ pub enum Part {
     Path,
     Alias,
     Wildcard,
+    Condition,
 }
 
 impl Tag {
@@ -97,6 +102,10 @@ impl Tag {
                 "return" => Tag::Return,
                 "bound" => Tag::Bound,
                 "narrow" => Tag::Narrow,
+                "when" => Tag::When,
+                "unless" => Tag::Unless,
+                "shim" => Tag::Shim,
+                "gate" => Tag::Gate,
                 "qualified" => Tag::Qualified,
                 "supertype" => Tag::Supertype,
                 "wrapper" => Tag::Wrapper,
@@ -180,7 +189,7 @@ fn flag_named(name: &str) -> Option<Flags> {
         "optional" => Flags::OPTIONAL,
         "variadic" => Flags::VARIADIC,
         "export" => Flags::EXPORT_ONLY,
-        "unlikely" => Flags::UNLIKELY,
+
         "receiver" => Flags::RECEIVER,
         _ => return None,
     })
@@ -204,6 +213,7 @@ fn part_named(name: &str) -> Option<Part> {
         "module" => Part::Module,
         "path" => Part::Path,
         "alias" => Part::Alias,
+        "condition" => Part::Condition,
         "wildcard" => Part::Wildcard,
         _ => return None,
     })

@@ -1,0 +1,67 @@
+//! C.
+
+use super::check;
+
+#[test]
+fn prototypes_lead_to_definitions() {
+    check(
+        r#"
+//- include/lib/api.h
+BEGIN_DECLS
+
+typedef struct store store;
+API(int) store_put(store *s, const char *format, ...) PRINTF_LIKE(2, 3);
+EXPORT store *store_open(void);
+//- src/store.c
+#include <lib/api.h>
+struct store { int «count»count; };
+static int «own»helper(void) { return 0; }
+int «put»store_put(store *s, const char *format, ...) { return s->‹count›count + ‹own›helper(); }
+store *«open»store_open(void) { return 0; }
+//- src/main.c
+#include "lib/api.h"
+static int «other»helper(void) { return 1; }
+int main(void) { return ‹put›store_put(‹open›store_open(), "") + ‹other›helper(); }
+"#,
+    );
+}
+
+#[test]
+fn fields_and_macros() {
+    check(
+        r#"
+//- a.c
+typedef struct { int «x»x; union { int «inner»inner; }; } point;
+struct line { point ends[2]; int «other»x; };
+enum { «red»RED };
+int «draw»draw(int color);
+#define «twice»TWICE(«argument»a) (‹draw›draw(‹argument›a) + 1)
+void f(struct line *l, void *p) {
+    point all[] = { { .‹x›x = ‹red›RED } };
+    ‹twice›TWICE(l->ends[0].‹x›x + l->‹other›x + ((point *)p)->‹inner›inner);
+}
+"#,
+    );
+}
+
+#[test]
+fn a_usual_build_is_preferred() {
+    check(
+        r#"
+//- a.h
+#if defined(_WIN32) || defined(STRICT)
+# define SEP 1
+#else
+# define «sep»SEP 2
+#endif
+#ifdef SYSTEM_POLL
+# include <poll.h>
+#else
+struct pollfd { int fd; };
+#endif
+//- a.c
+#include "a.h"
+int f(struct pollfd *p) { return ‹sep~›SEP + p->‹›fd; }
+"#,
+    );
+}

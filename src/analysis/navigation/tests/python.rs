@@ -1,0 +1,141 @@
+//! Python.
+
+use super::check;
+
+#[test]
+fn aliases_and_reexports_ignore_a_namesake() {
+    check(
+        r#"
+//- src/app/__init__.py
+from .wire import *
+//- src/app/wire.py
+def «wire»decode(raw): ...
+//- src/app/audio.py
+def «audio»decode(raw): ...
+//- tests/test_it.py
+import app.audio
+from app import decode as unpack, audio
+from json import decode
+‹wire›unpack(b"")
+app.audio.‹audio›decode(b"")
+audio.‹audio›decode(b"")
+‹›decode(b"")
+"#,
+    );
+}
+
+#[test]
+fn import_cycles_end() {
+    check(
+        r#"
+//- a.py
+from b import *
+from b import loop
+def «f»f(): ...
+//- b.py
+from a import *
+from a import loop
+‹f›f()
+‹›loop()
+‹›missing()
+"#,
+    );
+}
+
+#[test]
+fn scopes() {
+    check(
+        r#"
+//- a.py
+«global»x = 1
+class A:
+    «field»x = 2
+    y = ‹field›x
+    def m(self, «parameter»p=‹field›x):
+        return ‹global›x, ‹parameter›p, [‹item›x for «item»x in p]
+def f():
+    global x
+    ‹global›x = 3
+    «local»z = 1
+    ‹local›z = 2
+    return lambda: ‹local›z
+A().m(‹parameter›p=1)
+"#,
+    );
+}
+
+#[test]
+fn receivers() {
+    check(
+        r#"
+//- a.py
+from typing import Optional
+class Engine:
+    def «start»start(self): ...
+    def __enter__(self): return self
+class Other:
+    def «other»start(self): ...
+class Car:
+    def __init__(self, spare: "Engine"):
+        self.«engine»engine = Engine()
+        self.spare = spare
+    @property
+    def main(self): return self.‹engine›engine
+    @classmethod
+    def build(cls): return cls(None)
+    async def fetch(self) -> Optional[Engine]: ...
+async def f(car: Car, all: dict[str, list[Engine]], anything):
+    car.engine.‹start›start()
+    car.spare.‹start›start()
+    Car.build().main.‹start›start()
+    (await car.fetch()).‹start›start()
+    for name, engines in all.items():
+        engines[0].‹start›start()
+    with Engine() as engine:
+        engine.‹start›start()
+    if isinstance(anything, Other):
+        anything.‹other›start()
+"#,
+    );
+}
+
+#[test]
+fn the_only_candidate_is_only_possible() {
+    check(
+        r#"
+//- double.py
+class FakeLog:
+    def «info»info(self): ...
+    def append(self): ...
+//- a.py
+import logging
+def f(log):
+    log.‹info?›info()
+    logging.‹›info()
+    logging.getLogger().‹›info()
+    log.‹›append()
+"#,
+    );
+}
+
+#[test]
+fn method_resolution_order() {
+    check(
+        r#"
+//- a.py
+class Base:
+    def «base»run(self): ...
+    @property
+    def «size»size(self): ...
+    @size.setter
+    def size(self, value): ...
+class Left(Base): ...
+class Right(Base):
+    def «right»run(self): super().‹base›run()
+class Both(Left, Right):
+    def f(self):
+        self.‹size›size = 1
+        self.‹right›run()
+"#,
+    );
+}

@@ -1,0 +1,131 @@
+//! Rust.
+
+use super::check;
+
+#[test]
+fn modules_and_crates() {
+    check(
+        r#"
+//- Cargo.toml
+[workspace]
+//- core/Cargo.toml
+[package]
+name = "my-core"
+//- core/src/lib.rs
+cfg_net! { pub mod net; }
+pub use net::tcp::{self, Socket as Stream};
+#[path = "odd/place.rs"]
+mod moved;
+fn «helper»helper() { moved::‹moved›there() }
+//- core/src/odd/place.rs
+pub fn «moved»there() {}
+//- core/src/net.rs
+pub mod tcp;
+//- core/src/net/tcp.rs
+pub struct «socket»Socket;
+pub fn «open»open() { super::super::‹helper›helper(); crate::‹helper›helper() }
+mod tests {
+    use super::*;
+    fn t() { assert_eq!(‹open›open(), 1); }
+}
+//- app/Cargo.toml
+[package]
+name = "app"
+//- app/src/main.rs
+use my_core::{‹socket›Stream, tcp};
+use std::fs::File;
+fn main() { tcp::‹open›open(); File::‹›open(); let s: ‹socket›Stream; }
+"#,
+    );
+}
+
+#[test]
+fn shadowing_and_patterns() {
+    check(
+        r#"
+//- src/lib.rs
+const «limit»LIMIT: u8 = 1;
+struct P { «field»x: u8 }
+fn f(«parameter»x: u8, p: P) {
+    let «first»x = ‹parameter›x;
+    let P { ‹field›x: «y»y } = p;
+    match ‹first›x { ‹limit›LIMIT => ‹y›y, «arm»x => ‹arm›x };
+    ‹first›x;
+}
+"#,
+    );
+}
+
+#[test]
+fn receivers() {
+    check(
+        r#"
+//- src/lib.rs
+mod more;
+use std::sync::{Arc, Mutex};
+pub struct Job { «field»run: u8 }
+impl Job {
+    fn new() -> Result<Self, ()> { todo!() }
+    fn «run»run(&self) { self.‹field›run; self.‹stop›stop() }
+}
+struct Other;
+impl Other { fn «other»run(&self) {} }
+enum Task { One(Job), Two { other: Other } }
+struct Wrapper(Job);
+impl std::ops::Deref for Wrapper { type Target = Job; }
+async fn load() -> Option<Box<Job>> { None }
+async fn f(jobs: Arc<Mutex<Vec<Job>>>, task: Task, wrapper: Wrapper, fixed: Box<[Job]>) {
+    Job::new()?.‹run›run();
+    jobs.clone().lock().unwrap().iter().for_each(|job| job.‹run›run());
+    if let Some(job) = load().await { job.‹run›run() }
+    match task { Task::One(job) => job.‹run›run(), Task::Two { other } => other.‹other›run() }
+    wrapper.‹run›run();
+    wrapper.0.‹run›run();
+    fixed[0].‹run›run();
+    Arc::new(Other).‹other›run();
+    String::new().‹›run();
+}
+//- src/more.rs
+impl crate::Job { pub fn «stop»stop(&self) {} }
+"#,
+    );
+}
+
+#[test]
+fn traits() {
+    check(
+        r#"
+//- src/lib.rs
+trait Read { fn «read»read(&self); fn «twice»twice(&self) { self.‹read›read() } }
+trait ReadExt: Read { fn «all»all(&self) {} }
+impl<R: Read> ReadExt for R {}
+struct File;
+impl Read for File { fn «file»read(&self) {} }
+fn f<A, B: Read>(a: A, b: B, c: &dyn Read, file: File) where A: Read {
+    a.‹read›read();
+    b.‹twice›twice();
+    c.‹read›read();
+    file.‹file›read();
+    file.‹twice›twice();
+    file.‹all›all();
+}
+"#,
+    );
+}
+
+#[test]
+fn a_usual_build_is_preferred() {
+    check(
+        r#"
+//- src/lib.rs
+macro_rules! «without»without_net { ($($item:item)*) => { $( #[cfg(not(feature = "net"))] $item )* } }
+#[cfg(windows)]
+fn open() {}
+#[cfg(unix)]
+fn «unix»open() {}
+‹without›without_net! { fn dial() {} }
+with_net! { fn «net»dial() {} }
+fn f() { ‹unix~›open(); ‹net~›dial(); }
+"#,
+    );
+}

@@ -1,0 +1,121 @@
+//! Finds the macros that stand where C's grammar allows no name, so that the parser can be shown blanks instead.
+//!
+//! `API int f(void) PURE;` and a lone `BEGIN_DECLS` would each cost the declaration next to them.
+
+use crate::text::Span;
+use crate::text::words::is_word_byte;
+
+const BASIC_TYPES: [&str; 8] = ["void", "int", "char", "long", "short", "float", "double", "bool"];
+const OPENERS: [&str; 9] = ["typedef", "struct", "enum", "union", "static", "extern", "inline", "unsigned", "signed"];
+const KNOWN_TO_GRAMMAR: [&str; 7] = ["__attr", "__asm", "__typeof", "__decl", "__exten", "__inline", "__restrict"];
+
+/// Sorted, and never overlapping.
+pub fn stray_macros(text: &str) -> Vec<Span> {
+    let tokens = tokens(text);
+    let word = |index: usize| tokens.get(index).map_or("", |span| &text[span.range()]);
+    let (mut found, mut index) = (Vec::new(), 0);
+    let (mut previous, mut before_previous) = ("", "");
+    // For each open parenthesis, whether an ordinary name stands before it.
+    let (mut parentheses, mut after_parameters) = (Vec::new(), false);
+    while let Some(&span) = tokens.get(index) {
+        let (this, next) = (word(index), word(index + 1));
+        if is_macro(this) {
+            let arguments = if next == "(" && after_parameters { closing(index + 1, &word) } else { None };
+            let last = arguments.unwrap_or(index);
+            let starts = matches!(previous, "" | ";" | "}" | "{" | "static" | "extern" | "inline");
+            let follows_type =
+                BASIC_TYPES.contains(&previous) || matches!(before_previous, "struct" | "union") && is_name(previous);
+            let names_follow = is_name(next) && next != "const" && (is_name(word(index + 2)) || word(index + 2) == "*");
+            let is_stray = (after_parameters && (matches!(word(last + 1), ";" | "{") || is_macro(word(last + 1))))
+                || (starts
+                    && (OPENERS.contains(&next) || BASIC_TYPES.contains(&next) || names_follow && !is_macro(next)))
+                || (starts && previous != "{" && stands_alone(text, span))
+                || (follows_type && (is_name(next) || next == "*"))
+                || (previous == "*" && is_name(next) && word(index + 2) == "(");
+            if is_stray {
+                found.push(Span { start: span.start, end: tokens[last].end });
+                index = last + 1;
+                continue;
+            }
+        }
+        after_parameters = false;
+        match this {
+            "(" => parentheses.push(is_name(previous) && !is_macro(previous) && is_declarator(before_previous)),
+            ")" => after_parameters = parentheses.pop() == Some(true) && parentheses.is_empty(),
+            ";" | "{" | "}" => parentheses.clear(),
+            _ => {}
+        }
+        (before_previous, previous, index) = (previous, this, index + 1);
+    }
+    found
+}
+
+/// Whether a name after this token is being declared, and not called.
+fn is_declarator(before: &str) -> bool {
+    matches!(before, "*" | ")") || (is_name(before) && !matches!(before, "else" | "return" | "do"))
+}
+
+fn is_name(token: &str) -> bool {
+    token.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
+        && !matches!(token, "if" | "while" | "for" | "switch")
+}
+
+fn is_macro(token: &str) -> bool {
+    let is_reserved = token.starts_with("__") && !token.ends_with(|c: char| c.is_ascii_digit());
+    let is_capitals = token.len() > 2 && is_name(token) && !token.bytes().any(|byte| byte.is_ascii_lowercase());
+    is_capitals || (is_reserved && !KNOWN_TO_GRAMMAR.iter().any(|known| token.starts_with(known)))
+}
+
+/// At the start of a line, with a blank line, a comment or a directive after it.
+fn stands_alone(text: &str, span: Span) -> bool {
+    let (before, after) = (&text[..span.start as usize], &text[span.end as usize..]);
+    let gap = &after[..after.len() - after.trim_start().len()];
+    let is_apart =
+        gap.matches('\n').count() > 1 || after[gap.len()..].starts_with(['#', '/']) || gap.len() == after.len();
+    (before.is_empty() || before.ends_with('\n')) && is_apart && (gap.contains('\n') || after.is_empty())
+}
+
+fn closing<'a>(open: usize, word: &impl Fn(usize) -> &'a str) -> Option<usize> {
+    let mut depth = 0;
+    (open..open + 32).find(|&index| {
+        depth += i32::from(word(index) == "(") - i32::from(word(index) == ")");
+        depth == 0
+    })
+}
+
+/// Words and punctuation, without comments, literals and directives.
+fn tokens(text: &str) -> Vec<Span> {
+    let (bytes, mut tokens, mut at) = (text.as_bytes(), Vec::new(), 0);
+    let until = |from: usize, closer: u8| {
+        let mut at = from;
+        while bytes.get(at).is_some_and(|&byte| byte != closer && byte != b'\n') {
+            let escaped = if bytes[at..].starts_with(b"\\\r\n") { 2 } else { usize::from(bytes[at] == b'\\') };
+            at += 1 + escaped;
+        }
+        at + 1
+    };
+    while let Some(&byte) = bytes.get(at) {
+        let start = at;
+        at = match (byte, bytes.get(at + 1)) {
+            (b'/', Some(b'*')) => memchr::memmem::find(&bytes[at + 2..], b"*/").map_or(bytes.len(), |end| at + end + 4),
+            (b'/', Some(b'/')) | (b'#', _) => until(at, b'\n'),
+            (b'"' | b'\'', _) => until(at + 1, byte),
+            _ if is_word_byte(byte) => at + bytes[at..].iter().take_while(|&&byte| is_word_byte(byte)).count(),
+            _ => at + 1,
+        };
+        if is_word_byte(byte) || (at == start + 1 && byte.is_ascii_punctuation()) {
+            tokens.push(Span::from(start..at));
+        } else if matches!(byte, b'"' | b'\'') {
+            tokens.push(Span::from(start..start + 1));
+        }
+    }
+    tokens
+}
+
+pub fn blanked(text: &str, spans: &[Span]) -> Vec<u8> {
+    let mut bytes = text.as_bytes().to_vec();
+    for span in spans {
+        bytes[span.range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+    }
+    bytes
+}
