@@ -18,6 +18,7 @@
   right: (_) @type) @definition.type
 type_parameters: (type_parameter
   (type [(identifier) @name (constrained_type . (type) @name)]) @definition.type_parameter)
+(type_alias_statement left: (type (generic_type (type_parameter (type (identifier) @name) @definition.type_parameter))))
 (constrained_type . (type) @name . (type) @type) @bound
 
 (decorated_definition definition: (_) @of) @wrapper

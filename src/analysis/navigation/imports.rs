@@ -26,11 +26,13 @@ pub fn imported_files(db: &dyn Db, view: View, file: File) -> Vec<ImportedFiles>
     for import in &facts.imports {
         let (mut files, mut unresolved) = (Vec::new(), Vec::new());
         for &target in &import.targets {
-            if resolver.resolve(target).miss == Miss::Missing {
-                let is_name = matches!(facts.model.expr(target), Expr::Member { of, .. } if resolver.resolve(of).miss != Miss::Missing);
-                let name = facts.model.last_name(target).filter(|_| is_name).unwrap_or(&import.module).to_owned();
-                unresolved.extend((!unresolved.contains(&name)).then_some(name));
-            }
+            let is_lost = |resolver: &mut Resolver, path| resolver.resolve(path).miss == Miss::Missing;
+            let lacking = match facts.model.expr(target) {
+                Expr::Member { of, .. } if is_lost(&mut resolver, of) => Some(import.module.as_str()),
+                _ if is_lost(&mut resolver, target) => Some(facts.model.last_name(target).unwrap_or(&import.module)),
+                _ => None,
+            };
+            unresolved.extend(lacking.map(str::to_owned).filter(|name| !unresolved.contains(name)));
             for named in named_files(db, &mut resolver, &facts.model, target) {
                 files.extend((named != file && !files.contains(&named)).then_some(named));
             }

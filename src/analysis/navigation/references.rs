@@ -50,6 +50,9 @@ fn search(db: &dyn Db, view: View, target: Target, only: Option<File>) -> Vec<Re
             Search { defs: vec![resolver.parent(def)], bases: Vec::new(), calls_only: true, ..search }.run(&mut found);
         }
     }
+    // The first assignment to a field is its definition.
+    let is_assigned = resolver.def(def).flags.has(Flags::ASSIGNED);
+    found.retain(|it| !is_assigned || (it.file, it.span) != (target.file, target.span));
     found.sort_by_key(|it| (it.file.path(db), it.span, std::cmp::Reverse(it.confidence)));
     found.dedup_by_key(|it| (it.file, it.span));
     found

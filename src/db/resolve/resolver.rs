@@ -222,7 +222,7 @@ impl<'db> Resolver<'db> {
         }
         let rules = self.rules(a.unit);
         if a.unit == b.unit && first.parent == second.parent {
-            let is_merged = first.spaces.meets(second.spaces) || rules.dynamic;
+            let is_merged = first.spaces.meets(second.spaces);
             let is_conditional = first.is(Kind::Macro) || second.is(Kind::Macro) || first.sort == Sort::Import;
             let are_twins = !rules.dynamic && !(first.flags | second.flags).has(Flags::DECLARATION);
             return is_merged && !rules.overloads && !is_conditional && !are_twins;

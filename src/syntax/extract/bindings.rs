@@ -499,7 +499,7 @@ impl<'a> Bindings<'a> {
                     (self.drafts.len(), Draft::new(name, name_span, Sort::Item(Kind::Field), None, self.rules));
                 self.drafts.push(Draft { flags: Flags::ASSIGNED, parent: class, ty, sources: vec![target], ..draft });
                 self.drafts[class].members.push(index);
-                self.claimed.insert(name_span);
+
                 let known = self.names.entry(name).or_default();
                 known.insert(known.partition_point(|&(other, _)| other <= scope), (scope, index));
             }
@@ -510,7 +510,9 @@ impl<'a> Bindings<'a> {
     fn attach(&mut self, mark: &Mark<'a>) {
         match mark.tag {
             Tag::Supertype if !mark.is_in_definition() => {
-                let class = self.container_at(mark.span);
+                // An embedded type without a name is a container itself.
+                let is_around = |&it: &usize| self.drafts[it].sort.is_container() && self.drafts[it].reach != mark.span;
+                let class = self.owners(mark.span).find(is_around).unwrap_or(0);
                 self.drafts[class].supers.push(mark.span);
             }
             Tag::Bound => {

@@ -65,12 +65,16 @@ fn imports_and_what_they_lack() {
          def h(x): return f(), gone(), os.getcwd(), x.y()\n//- c.py\na = 1\n",
     );
     let (db, view, a, b) = (&fixture.db, fixture.view, fixture.file("p/a.py"), fixture.file("p/b.py"));
-    let imports: Vec<_> = imported_files(db, view, b).iter().map(|it| (it.files.clone(), it.unresolved.join(" "))).collect();
+    let imports: Vec<_> =
+        imported_files(db, view, b).iter().map(|it| (it.files.clone(), it.unresolved.join(" "))).collect();
     assert_eq!(imports, [(vec![], String::new()), (vec![a], "gone".into()), (vec![], ".lost".into())]);
     assert_eq!(importers(db, view, a), [b]);
     let uses = uses_in(db, view, b, Span { start: 0, end: u32::MAX });
     let calls: Vec<&Meaning> = uses.iter().filter(|it| it.role == Role::Call).map(|it| &it.meaning).collect();
-    assert!(matches!(calls[..], [Meaning::Targets(_), Meaning::Unresolved, Meaning::Outside, Meaning::Unknown]), "{calls:?}");
+    assert!(
+        matches!(calls[..], [Meaning::Targets(_), Meaning::Unresolved, Meaning::Outside, Meaning::Unknown]),
+        "{calls:?}"
+    );
 }
 
 #[test]
@@ -79,7 +83,9 @@ fn names_and_members_for_completion() {
         "//- lib.rs\nstruct S { size: u8 }\nimpl S { fn grow(&self) {} }\n\
          fn f(s: S) { { let gone = 1; } let here = 1; ‹›let later = s.‹›\n}",
     );
-    let (db, view, [statement, dot]) = (&fixture.db, fixture.view, &fixture.uses[..]) else { panic!("not two markers") };
+    let (db, view, [statement, dot]) = (&fixture.db, fixture.view, &fixture.uses[..]) else {
+        panic!("not two markers")
+    };
     let names = |names: Vec<VisibleName>| names.into_iter().map(|it| it.name).collect::<Vec<_>>();
     assert_eq!(names(names_in_scope_at(db, view, statement.file, statement.offset)), ["here", "s", "S", "f"]);
     assert_eq!(members_of_receiver_at(db, view, dot.file, dot.offset).map(names).unwrap(), ["size", "grow"]);
@@ -91,7 +97,11 @@ fn typing_in_a_body_resolves_nothing_again_in_other_files() {
     for (edited, text, others) in [
         ("a.py", "class A:\n  def «m»m(self):\n    BODY\n", "//- b.py\nfrom a import A\nA().m()"),
         ("a.ts", "export class A { «m»m() { BODY } }", "//- b.ts\nimport { A } from './a';\nnew A().m();"),
-        ("a.rs", "pub struct A;\nimpl A { pub fn «m»m(&self) { BODY } }", "//- lib.rs\nmod a;\nfn f(x: a::A) { x.m() }"),
+        (
+            "a.rs",
+            "pub struct A;\nimpl A { pub fn «m»m(&self) { BODY } }",
+            "//- lib.rs\nmod a;\nfn f(x: a::A) { x.m() }",
+        ),
         ("a.go", "package p\ntype A int\nfunc (A) «m»m() { BODY }", "//- b.go\npackage p\nfunc f(x A) { x.m() }"),
         ("A.java", "class A { void «m»m() { BODY; } }", "//- B.java\nclass B { void f(A x) { x.m(); } }"),
         ("a.h", "static int «m»m(void) { BODY; }", "//- b.c\n#include \"a.h\"\nint f(void) { return m(); }"),
@@ -107,13 +117,19 @@ fn typing_in_a_body_resolves_nothing_again_in_other_files() {
             assert_eq!(references(&fixture.db, view, target(&fixture, "m")).len(), 1, "{edited}");
             assert!(db::text(&fixture.db, view, fixture.file(edited)).unwrap().contains(body));
             let executed = fixture.executed.lock();
-            let names = executed.iter().map(|key| fixture.db.ingredient_debug_name(key.ingredient_index()).into_owned());
-            let mut names: Vec<String> = names.filter(|name| !["mentions", "defines"].contains(&name.as_str())).collect();
+            let names =
+                executed.iter().map(|key| fixture.db.ingredient_debug_name(key.ingredient_index()).into_owned());
+            let mut names: Vec<String> =
+                names.filter(|name| !["mentions", "defines"].contains(&name.as_str())).collect();
             names.sort();
             names
         };
         assert!(resolutions_after("one()").iter().filter(|name| *name == "uses_named").count() > 1);
         // Each of these runs once, for the edited file.
-        assert_eq!(resolutions_after("two(new_name.x)"), ["interface", "source_facts", "source_text", "uses_named"], "{edited}");
+        assert_eq!(
+            resolutions_after("two(new_name.x)"),
+            ["interface", "language", "source_facts", "source_text", "uses_named"],
+            "{edited}"
+        );
     }
 }
