@@ -3,6 +3,7 @@
 //! `docs/architecture.md` maps the modules. Imports between them point down the list of layers there.
 
 mod analysis;
+mod api;
 mod base;
 mod cli;
 mod daemon;
@@ -13,11 +14,14 @@ mod git;
 mod hosts;
 mod lsp;
 mod mcp;
+mod proxy;
 mod store;
 mod syntax;
 mod text;
 mod tools;
 mod workspace;
+
+pub use api::{Digest, DigestOptions, digest};
 
 /// Runs the command line of this process.
 pub fn main() -> std::process::ExitCode {

@@ -42,6 +42,12 @@ pub fn is_readable(stream: &impl std::os::fd::AsRawFd) -> bool {
     unsafe { libc::poll(&mut poll, 1, 0) > 0 }
 }
 
+/// Only for a child that has not been waited for, whose id cannot yet have passed to another process.
+pub fn send_signal(child: u32, signal: i32) {
+    // SAFETY: plain integer arguments.
+    unsafe { libc::kill(child as libc::pid_t, signal) };
+}
+
 /// Lets the user's own builds go first. On Linux this holds for the calling thread and what it starts.
 pub fn lower_priority() {
     // SAFETY: plain integer arguments.

@@ -12,6 +12,7 @@ mod manual;
 mod mcp;
 mod output;
 mod progress;
+mod proxy;
 mod savings;
 mod workspace;
 
@@ -51,6 +52,7 @@ const SUBCOMMANDS: &[&Subcommand] = &[
     &manual::MAN,
     &exec::EXEC,
     &compress::COMPRESS,
+    &proxy::PROXY,
 ];
 
 /// The command line, with every command or with only the named one.

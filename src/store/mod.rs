@@ -2,6 +2,7 @@
 //!
 //! Invariant: every format has a version, and every file is its owner's alone.
 
+pub mod decisions;
 pub mod ledger;
 pub mod receipts;
 pub mod secrets;

@@ -88,6 +88,8 @@ pub struct Request {
     pub removed_bytes: i64,
     /// The part of `usage.cache_write` that the proxy caused, which counts against it.
     pub extra_cache_write: u64,
+    /// Whether the client changed the start of its own prompt. The entry's detail then says where.
+    pub client_broke_cache: bool,
 }
 
 pub struct Entry<'a> {

@@ -41,6 +41,10 @@ pub fn save(bytes: &[u8]) -> Result<Option<String>> {
     writer.finish().map(Some)
 }
 
+pub fn exists(id: &str) -> bool {
+    folder().join(id).exists()
+}
+
 /// The bytes that were saved as `id`.
 pub fn open(id: &str) -> Result<impl BufRead + use<>> {
     if id.len() != ID_LENGTH || !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {

@@ -42,6 +42,9 @@ struct Proxy {
     usage: Usage,
     removed_bytes: i64,
     extra_cache_write: u64,
+    client_cache_breaks: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    last_cache_break: Option<String>,
 }
 
 pub fn of(query: &Query, constants: Constants) -> Result<Totals> {
@@ -55,6 +58,10 @@ pub fn of(query: &Query, constants: Constants) -> Result<Totals> {
             proxy.usage += request.usage;
             proxy.removed_bytes += request.removed_bytes;
             proxy.extra_cache_write += request.extra_cache_write;
+            if request.client_broke_cache {
+                proxy.client_cache_breaks += 1;
+                proxy.last_cache_break.get_or_insert_with(|| record.detail.to_string());
+            }
             return;
         }
         all.add(&row, &constants);
@@ -88,6 +95,10 @@ impl Answer for Totals {
                 grouped(proxy.removed_bytes),
                 grouped(proxy.extra_cache_write)
             ));
+            if let Some(place) = &proxy.last_cache_break {
+                let times = counted(proxy.client_cache_breaks as usize, "time");
+                sections.push(format!("           the client broke its own cache {times}, last at {place}"));
+            }
         }
         if !self.by_tool.is_empty() {
             sections.splice(0..0, summary(&self.all));
