@@ -60,7 +60,7 @@ pub fn of(query: &Query, constants: Constants) -> Result<Totals> {
             proxy.extra_cache_write += request.extra_cache_write;
             if request.client_broke_cache {
                 proxy.client_cache_breaks += 1;
-                proxy.last_cache_break.get_or_insert_with(|| record.detail.to_string());
+                proxy.last_cache_break = Some(record.detail.to_string());
             }
             return;
         }

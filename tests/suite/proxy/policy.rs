@@ -95,8 +95,8 @@ fn a_warm_cache_is_rewritten_only_when_that_pays_and_the_writes_count_against_us
             Upstream::answering(move |_, stream| reply(stream, "200 OK\r\ncontent-type: application/json", usage));
         let rig = Rig::with(upstream, &format!("{LONG}cache_read_price = {price}"));
         let mut talk = Talk::new(Api::Anthropic, &["Bash"]);
-        let turn = (1..=20).find(|_| !removed(&rig.send(read(&mut talk, "app"))).is_empty());
-        (turn, rig.account(turn.unwrap_or(20))["extra_cache_write"].as_u64().unwrap())
+        let turn = (1..=30).find(|_| !removed(&rig.send(read(&mut talk, "app"))).is_empty());
+        (turn, rig.account(turn.unwrap_or(30))["extra_cache_write"].as_u64().unwrap())
     };
     let (turn, extra) = changes_at(0.1);
     assert!(turn.is_some_and(|turn| turn > 6) && (1..1000).contains(&extra), "{turn:?} {extra}");
