@@ -10,6 +10,7 @@ mod daemon;
 mod db;
 mod digest;
 mod edit;
+mod embed;
 mod git;
 mod hosts;
 mod lsp;

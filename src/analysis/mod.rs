@@ -2,6 +2,8 @@
 //!
 //! Invariant: nothing here knows a protocol, a budget or how an answer is printed.
 
+pub mod anchors;
+pub mod concept;
 pub mod diagnostics;
 pub mod diff;
 pub mod graph;

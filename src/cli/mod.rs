@@ -4,12 +4,14 @@
 
 mod call;
 mod compress;
+mod embeddings;
 mod exec;
 mod hook;
 mod install;
 mod lsp;
 mod manual;
 mod mcp;
+mod memory;
 mod output;
 mod progress;
 mod proxy;
@@ -40,6 +42,8 @@ const SUBCOMMANDS: &[&Subcommand] = &[
     &workspace::STATUS,
     &workspace::STOP,
     &workspace::LANGUAGES,
+    &embeddings::EMBEDDINGS,
+    &memory::MEMORY,
     &workspace::DAEMON,
     &workspace::WORKER,
     &savings::SAVINGS,

@@ -4,6 +4,7 @@
 
 pub mod decisions;
 pub mod ledger;
+pub mod memory;
 pub mod receipts;
 pub mod secrets;
 pub mod sqlite;

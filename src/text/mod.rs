@@ -3,6 +3,7 @@
 mod encoding;
 mod hash;
 mod position;
+pub mod terms;
 pub mod tokens;
 pub mod words;
 

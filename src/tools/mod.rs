@@ -5,9 +5,11 @@
 mod args;
 mod context;
 mod edit;
+mod embeddings;
 pub mod exec;
 mod git;
 mod graph;
+pub mod memory;
 mod read;
 mod receipt;
 mod reply;
@@ -34,8 +36,12 @@ pub const TOOLS: &[&Tool] = &[
     &exec::TOOL,
     &exec::labels::TOOL,
     &git::TOOL,
+    &memory::TOOL,
+    &memory::EXPORT,
+    &memory::IMPORT,
     &status::STATUS,
     &status::INDEX,
+    &embeddings::TOOL,
     &savings::TOOL,
 ];
 

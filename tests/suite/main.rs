@@ -1,7 +1,9 @@
 //! Tests through the real binary. They share one test binary, since linking the grammars is slow.
 
 mod clients;
+mod concept;
 mod edit;
+mod embeddings;
 mod freshness;
 mod git;
 mod graph;
@@ -11,6 +13,7 @@ mod lifecycle;
 mod lsp;
 mod mcp;
 mod proxy;
+mod memory;
 mod read;
 mod savings;
 mod search;

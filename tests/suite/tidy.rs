@@ -14,6 +14,7 @@ const LAYERS: &[&[&str]] = &[
     &["workspace"],
     &["db"],
     &["syntax"],
+    &["embed"],
     &["digest", "git", "store"],
     &["text"],
     &["base"],

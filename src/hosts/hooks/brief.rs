@@ -18,6 +18,7 @@ type Source = fn(Occasion, &Path) -> Option<String>;
 const SOURCES: &[Source] = &[
     // One per line.
     keep_receipts,
+    notes,
 ];
 
 pub fn compose(occasion: Occasion, root: &Path) -> Option<String> {
@@ -27,4 +28,8 @@ pub fn compose(occasion: Occasion, root: &Path) -> Option<String> {
 
 fn keep_receipts(occasion: Occasion, _root: &Path) -> Option<String> {
     (occasion == Occasion::PreCompact).then(|| "Keep the receipt:ID of any output that is still needed.".into())
+}
+
+fn notes(occasion: Occasion, root: &Path) -> Option<String> {
+    (occasion == Occasion::SessionStart).then(|| crate::tools::memory::brief::at_session_start(root)).flatten()
 }

@@ -1,7 +1,8 @@
 //! Answers a host's hook events.
 //!
 //! Invariant: a hook never rewrites a command and never grants a permission. When anything goes wrong it answers
-//! nothing, and the host carries on with the original. It loads neither the tokenizer nor SQLite, nor waits for a daemon.
+//! nothing, and the host carries on with the original. None waits for a daemon, and only the brief at the start of a
+//! session loads SQLite or the tokenizer, when there are notes.
 
 mod brief;
 mod claude_shell;
@@ -67,6 +68,7 @@ pub fn answer(host: &'static Host, event: &[u8]) -> Option<String> {
         }
         Moment::PreCompact => {
             pointers::forget(event.session);
+            crate::tools::memory::brief::before_compaction(&event.root, raw["transcript_path"].as_str().map(Path::new));
             response.context = brief::compose(Occasion::PreCompact, &event.root);
         }
         Moment::BeforeTool => {

@@ -178,7 +178,8 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         dry_run: request.dry_run,
         force: request.force,
     };
-    let outcome = edit::run(&caller, &task)?;
+    let mut outcome = edit::run(&caller, &task)?;
+    outcome.notes.extend(super::memory::on_edit(context, &outcome.changes, request.dry_run));
     let edits = if let Task::Edits(edits) = &task { edits.len() } else { 0 };
     Ok(Reply::of(&Edited::of(&caller, outcome, edits, args.root().is_some()), args))
 }

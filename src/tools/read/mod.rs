@@ -67,6 +67,9 @@ struct Reading {
     /// The targets that failed while others did not.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     refused: Vec<Refused>,
+    /// Saved notes about what was read.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -122,5 +125,8 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
             return Err(first.code.because(refusals.fold(first.message, |all, next| format!("{all}\n{next}"))));
         }
     }
+    let read: Vec<_> =
+        reading.results.iter().map(|it| (&it.path, it.symbol.as_deref(), it.line..=it.end_line)).collect();
+    reading.notes = super::memory::on_read(context, &read);
     Ok(Reply::of(&reading, args))
 }

@@ -15,7 +15,10 @@ impl Answer for Reading {
             .refused
             .iter()
             .map(|refused| format!("{}: {}", crate::text::prefix(&refused.target, 200), refused.refusal));
-        let refusals: Vec<String> = refusals.collect();
+        let mut refusals: Vec<String> = refusals.collect();
+        let notes =
+            Some(self.notes.join("\n")).filter(|it| !it.is_empty() && budget.with_tokens(budget.tokens / 2).fits(it));
+        refusals.extend(notes);
         let whole: Vec<String> = self.results.iter().map(Passage::whole).collect();
         let join = |parts: &[String]| [parts, &refusals].concat().join("\n\n");
         if budget.fits(&join(&whole)) {

@@ -1,5 +1,6 @@
 //! `search`: its arguments, and which kind of search a query gets.
 
+mod concept;
 mod definitions;
 mod files;
 mod filter;
@@ -26,13 +27,13 @@ pub const TOOL: Tool = Tool {
     description: "Find code; replaces grep, rg, find and glob. Definitions come first, a sole one with its body. \
                   path is a folder, file or glob.",
     params: &[
-        Param::new("query", Shape::Text, "A name, text, regex or file name")
+        Param::new("query", Shape::Text, "A name, text, regex, file name or question in words")
             .required()
             .positional()
             .aka(&["pattern", "q"]),
         Param::new(
             "mode",
-            Shape::Choice(&["auto", "text", "regex", "symbol", "files", "pattern"]),
+            Shape::Choice(&["auto", "text", "regex", "symbol", "files", "pattern", "concept"]),
             "How to read the query",
         ),
         Param::new("path", Shape::Text, "Only in this folder, file or glob").aka(&["file", "file_path", "glob"]),
@@ -57,6 +58,7 @@ enum Mode {
     Symbol,
     Files,
     Pattern,
+    Concept,
 }
 
 #[derive(Deserialize)]
@@ -104,7 +106,18 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         Mode::Symbol => search.definitions(Fit::Prefix)?.or_else(|| search.near_definitions())?,
         Mode::Pattern => search.pattern()?,
         Mode::Files => search.files(true)?,
+        Mode::Concept => Hits::default(),
     };
+    let is_question = matches!(given.mode, Mode::Auto) && hits.total == 0 && concept::is_in_words(search.query);
+    if is_question || matches!(given.mode, Mode::Concept) {
+        let mut found = search.concept(given.limit)?;
+        if found.total == 0 {
+            found.notes.insert(0, search.explain_nothing(Mode::Concept));
+        } else if is_question {
+            found.notes.insert(0, "no line holds this text, so it was read as a question".into());
+        }
+        return Ok(Reply::of(&found, args));
+    }
     if hits.total == 0 {
         hits.notes.insert(0, search.explain_nothing(given.mode));
     }
@@ -148,6 +161,7 @@ impl Search<'_> {
             Mode::Symbol => "mode text also finds uses, and files that are not parsed",
             Mode::Pattern => "a pattern must cover whole nodes, with `$A` for one and `$$$` for any number",
             Mode::Files => "try a part of the name, or a glob such as `**/*.py`",
+            Mode::Concept => "try other words for it",
         };
         format!("no match for `{}`: {next_step}", crate::text::prefix(self.query, 80))
     }
