@@ -213,7 +213,7 @@ fn shard(db: &dyn Db, view: View, number: usize, with_gists: bool) -> Shard {
     let read: Vec<Read> = (inputs.collect::<Vec<_>>().into_par_iter())
         .filter_map(|(file, path, siblings, facts, stored, open_text)| {
             let text: Arc<Text> = open_text.or_else(|| store.text(stored.as_deref()?))?;
-            let standing = Standing::of(&path, &text, siblings);
+            let standing = Standing::of(&path, &text, &facts, siblings);
             CACHED_TERMS.with_borrow_mut(|cache| read_file(file, path, standing, &text, &facts, with_gists, cache))
         })
         .collect();

@@ -60,10 +60,14 @@ pub struct Standing {
 }
 
 impl Standing {
-    pub fn of(path: &RelPath, text: &str, siblings: Siblings) -> Standing {
+    pub fn of(path: &RelPath, text: &str, facts: &Facts, siblings: Siblings) -> Standing {
+        let role = match roles::of_file(path, text) {
+            Role::Test if is_about_tests(path, facts) => Role::Source,
+            role => role,
+        };
         let is_page = is_page(path);
         Standing {
-            role: roles::of_file(path, text).max(if is_page { Role::Text } else { Role::Source }),
+            role: role.max(if is_page { Role::Text } else { Role::Source }),
             is_page,
             is_old: siblings.is_superseded || path.split('/').any(|folder| OLD_FOLDERS.contains(&folder)),
             declares_another: siblings.declares_another,
@@ -99,6 +103,12 @@ impl Standing {
         let by_age = if self.is_old && !question.wants_old { 0.75 } else { 1.0 };
         by_role * by_age * if self.declares_another { 0.8 } else { 1.0 }
     }
+}
+
+/// `test_runner.py`, among the sources and with no test in it, is part of the product.
+fn is_about_tests(path: &RelPath, facts: &Facts) -> bool {
+    let is_among_sources = || path.join("../a").is_some_and(|sibling| roles::of_path(&sibling) == Role::Source);
+    path.file_name().starts_with("test_") && !facts.symbols.iter().any(|symbol| symbol.is_test) && is_among_sources()
 }
 
 fn is_page(path: &RelPath) -> bool {
