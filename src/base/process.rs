@@ -51,7 +51,7 @@ pub fn send_signal(child: u32, signal: i32) {
 /// Lets the user's own builds go first. On Linux this holds for the calling thread and what it starts.
 pub fn lower_priority() {
     // SAFETY: plain integer arguments.
-    unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, 10) };
+    unsafe { libc::setpriority(libc::PRIO_PROCESS, 0, libc::getpriority(libc::PRIO_PROCESS, 0).max(10)) };
 }
 
 /// Makes allocations fail beyond `bytes`, and a crash leave no core file.

@@ -9,6 +9,7 @@ mod model;
 mod source;
 mod vectors;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
 
 use parking_lot::{Mutex, RwLock};
@@ -18,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use source::Source;
 
 use crate::base::process;
-use crate::base::refusal::Result;
+use crate::base::refusal::{Code, Result};
 use crate::text::ContentHash;
 use model::Model;
 use vectors::{Vector, VectorCache};
@@ -104,7 +105,9 @@ impl Embedder {
             Ok(()) => {
                 let (source, shared) = (source.clone(), shared.clone());
                 std::thread::spawn(move || {
-                    if let Err(refusal) = work(&source, &shared, &queue) {
+                    let outcome = catch_unwind(AssertUnwindSafe(|| work(&source, &shared, &queue)));
+                    let crashed = |_| Err(Code::Failed.because("please report this: the model met an internal error"));
+                    if let Err(refusal) = outcome.unwrap_or_else(crashed) {
                         shared.problem.get_or_init(|| refusal.message);
                     }
                 });

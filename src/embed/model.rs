@@ -85,11 +85,13 @@ impl Model {
             /// A tokenizer cannot be shared between threads. The two that come here each serve only one model.
             static LOADED: OnceCell<Result<Tokenizer>> = const { OnceCell::new() };
         }
+        // rten-text 0.27 counts each `##` into a word's offsets, and panics if that passes the end of the text.
+        let padded = format!("{}{:256}", text::prefix(text, MAX_TEXT_BYTES), "");
         let mut tokens: Vec<i32> = LOADED.with(|loaded| {
             let load =
                 || Tokenizer::from_file(&self.tokenizer).or_fail(format_args!("load {}", self.tokenizer.display()));
             let tokenizer = loaded.get_or_init(load).as_ref().map_err(Clone::clone)?;
-            let encoded = tokenizer.encode(text::prefix(text, MAX_TEXT_BYTES), None).or_fail("split a text")?;
+            let encoded = tokenizer.encode(padded.as_str(), None).or_fail("split a text")?;
             Result::Ok(encoded.token_ids().iter().map(|&token| token as i32).collect())
         })?;
         if tokens.len() > MAX_TOKENS {

@@ -89,6 +89,8 @@ fn a_model_finds_code_and_notes_that_share_no_word_with_the_question() {
 
     sandbox.configure(&format!("[embeddings]\nenabled = true\nmodel = {model:?}"));
     sandbox.ok(&["embeddings", "index"]);
+    // One word of many pieces, which the tokenizer's offsets overrun.
+    found("qzxqzxqzxqzx");
     assert_eq!((found("buying cars"), found("cooking loaves")), ("purchase_vehicle".into(), "bake_bread".into()));
     crate::support::wait_until("the notes are embedded", || recalled()["notes"].is_null());
     assert_eq!(

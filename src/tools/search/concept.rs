@@ -147,10 +147,9 @@ impl Asked {
             let Hit { line, symbol, text, .. } = Hit::definition(document, id);
             return Mention { path, line, symbol, text: excerpt(&text, 0), start_line, end_line };
         }
-        let (first, last) = symbols::lines_of(text, place.span);
-        let mut written = (first..=last).filter(|&line| !text.line(line).trim().is_empty());
-        let start_line = written.next().unwrap_or(first);
-        let end_line = written.next_back().unwrap_or(start_line);
+        let chunk = text.slice(place.span);
+        let start = place.span.end - chunk.trim_start().len() as u32;
+        let (start_line, end_line) = symbols::lines_of(text, Span { start, end: start + chunk.trim().len() as u32 });
         let fit = |&line: &u32| {
             let line = text::prefix(text.line(line), 400).to_lowercase();
             self.0.iter().filter(|stem| line.contains(stem.as_str())).count()
