@@ -26,14 +26,13 @@ const SCANNED_FOR_PROSE_BYTES: usize = 3000;
 /// With fewer vectors than this share, the files that have them would be favoured.
 const MIN_COVERAGE: f32 = 0.9;
 
-/// Likeness counts by where it stands between that of this many-th file, and that of the best.
-const RANKED_BY_MEANING: usize = 30;
-const MIN_SPREAD: f32 = 0.2;
+/// Only files this near to the best likeness gain. The model is far surer of its first few than of their order after.
+const NEAR_BEST: f32 = 0.1;
 const LEAST_LIKENESS: f32 = 0.15;
 
 /// What the best likeness adds to a file's score, and how much of a file's likeness is that of its own gist.
-const WEIGHT: f32 = 0.2;
-const WHOLE_FILE_SHARE: f32 = 0.3;
+const WEIGHT: f32 = 0.1;
+const WHOLE_FILE_SHARE: f32 = 0.7;
 
 pub fn gists(path: &RelPath, text: &str, facts: &Facts, passages: &[Passage]) -> Vec<(Option<u32>, Phrase)> {
     let slice = |span: Span| text.get(span.range()).unwrap_or_default();
@@ -104,13 +103,10 @@ pub fn fuse(corpus: &Corpus, question: &Question, embedder: &Embedder, scores: &
         }
         alike.push((WHOLE_FILE_SHARE * whole + (1.0 - WHOLE_FILE_SHARE) * best.0, best.1, file));
     }
-    alike.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-    alike.truncate(RANKED_BY_MEANING);
-    let (Some(&(top, ..)), Some(&(last, ..))) = (alike.first(), alike.last()) else { return compared.readiness };
-    // Among few files, small differences must not be stretched into large ones.
-    let floor = last.min(top - MIN_SPREAD).max(LEAST_LIKENESS);
+    let best = alike.iter().map(|(likeness, ..)| *likeness).fold(0.0, f32::max);
+    let floor = (best - NEAR_BEST).max(LEAST_LIKENESS);
     for (likeness, passage, file) in alike.into_iter().filter(|(likeness, ..)| *likeness > floor) {
-        let gain = WEIGHT * (likeness - floor) / (top - floor).max(MIN_SPREAD);
+        let gain = WEIGHT * (likeness - floor) / NEAR_BEST;
         scores.files[file.number] += gain;
         if let Some(passage) = passage {
             scores.passages[file.passage_numbers().start + passage as usize] += gain / 2.0;
