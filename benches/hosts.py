@@ -9,6 +9,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from harness import BINARY, Json, Mcp, Parsimon, fresh, milliseconds
@@ -17,13 +18,19 @@ RUNS = 300
 TRANSCRIPT_BYTES = 1 << 30
 
 
-def start(command: list[str], stdin: Path, env: dict[str, str]) -> float:
-    """From spawn to exit, with as little of Python's own time as can be had."""
+def start(command: list[str], stdin: Path, env: dict[str, str]) -> tuple[float, float]:
+    """The milliseconds from spawn to exit, and those on a processor, which a busy machine disturbs less."""
     files = [
         (os.POSIX_SPAWN_OPEN, 0, str(stdin), os.O_RDONLY, 0),
         (os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0),
     ]
-    return milliseconds(lambda: os.waitpid(os.posix_spawn(command[0], command, env, file_actions=files), 0))
+    started = time.perf_counter()
+    usage = os.wait4(os.posix_spawn(command[0], command, env, file_actions=files), 0)[2]
+    return (time.perf_counter() - started) * 1000, (usage.ru_utime + usage.ru_stime) * 1000
+
+
+def medians(rows: Sequence[Sequence[float]]) -> list[float]:
+    return [statistics.median(column) for column in zip(*rows, strict=True)]
 
 
 def build_log(lines: int) -> str:
@@ -44,7 +51,7 @@ def hooks(parsimon: Parsimon) -> None:
         "session start": {"hook_event_name": "SessionStart"},
     }
     env = {name: parsimon.env[name] for name in ("HOME", "PARSIMON_HOME")}
-    print(f"{'hook':18} {'ms':>6} {'/bin/true':>10} {'ratio':>6}   (median of {RUNS}, interleaved)")
+    print(f"{'hook':18} {'ms':>6} {'/bin/true':>10} {'ratio':>6} {'CPU ms':>7} {'ratio':>6}   (median of {RUNS}, interleaved)")
     for name, event in events.items():
         file = Path(env["HOME"], "event.json")
         file.write_text(json.dumps({"session_id": "s", "cwd": str(parsimon.root), **event}))
@@ -56,8 +63,8 @@ def hooks(parsimon: Parsimon) -> None:
             ours.append(start([str(BINARY), "hook", "claude"], file, env))
             # Lets the `index` that a session start leaves running end before the next timing.
             time.sleep(0.02 if name == "session start" else 0)
-        hook, true = statistics.median(ours), statistics.median(base)
-        print(f"{name:18} {hook:6.2f} {true:10.2f} {hook / true:6.1f}")
+        (hook, hook_cpu), (true, true_cpu) = medians(ours), medians(base)
+        print(f"{name:18} {hook:6.2f} {true:10.2f} {hook / true:6.1f} {hook_cpu:7.2f} {hook_cpu / true_cpu:6.1f}")
 
 
 def ledger(parsimon: Parsimon) -> None:
@@ -66,8 +73,7 @@ def ledger(parsimon: Parsimon) -> None:
     def read(client: Mcp) -> float:
         return milliseconds(lambda: client.call("read", targets=["app.py"]))
 
-    times = [[read(client) for client in clients] for _ in range(RUNS)]
-    recorded, unrecorded = (statistics.median(column) for column in zip(*times, strict=True))
+    recorded, unrecorded = medians([[read(client) for client in clients] for _ in range(RUNS)])
     print(f"an MCP read of 3 KB: {recorded:.3f} ms recorded, {unrecorded:.3f} ms not")
     for client in clients:
         client.close()
@@ -92,12 +98,11 @@ def estimate(parsimon: Parsimon) -> None:
             answer = {"content": [{"type": "tool_result", "tool_use_id": f"t{calls}", "content": result}]}
             print(json.dumps({"type": "assistant", "message": reply}), file=transcript)
             print(json.dumps({"type": "user", "message": answer, "toolUseResult": result}), file=transcript)
-    started = time.perf_counter()
     with subprocess.Popen([BINARY, "savings", "estimate", "--json"], env=parsimon.env, stdout=subprocess.PIPE) as run:
         assert run.stdout and json.load(run.stdout)["hosts"][0]["requests"] == calls
         usage = os.wait4(run.pid, 0)[2]
-    seconds = time.perf_counter() - started
-    print(f"estimate over 1 GiB ({calls} calls): {seconds:.1f} s, {usage.ru_maxrss / 1024:.0f} MB at the peak")
+    seconds = usage.ru_utime + usage.ru_stime
+    print(f"estimate over 1 GiB ({calls} calls): {seconds:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB at the peak")
 
 
 def main() -> None:
