@@ -185,6 +185,13 @@ fn an_ignored_file_is_read_without_joining_the_index() {
 }
 
 #[test]
+fn a_symbol_wins_over_a_folder_of_its_name() {
+    let sandbox = Sandbox::new("//- /build/steps.py\ndef build(): ...\n");
+    assert!(sandbox.ok(&["read", "build"]).contains("def build()"));
+    assert_eq!(sandbox.ok(&["read", "build/"]), "build/\nsteps.py\n");
+}
+
+#[test]
 fn binary_files_and_images_get_one_line() {
     let sandbox = shop();
     sandbox.write("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x10\x08\x02\0\0\0");

@@ -4,6 +4,7 @@ use crate::analysis::symbols::SymbolPath;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
 use crate::db;
+use crate::syntax::Kind;
 use crate::tools::Context;
 use crate::workspace::Snapshot;
 
@@ -30,6 +31,7 @@ impl Target {
         };
         let is_path_like = given.contains(['/', '\\']) || given.starts_with('.');
         match context.path(given) {
+            Ok(path) if !is_path_like && is_folder_and_symbol(snapshot, &path) => return Ok(Target::Symbol),
             Ok(path) if exists(&path) => return Ok(Target::Path(path)),
             // `Config.key` is a symbol, although a file of that name would be a secret.
             Err(refusal) if is_path_like || snapshot.scope().root().join(given).symlink_metadata().is_ok() => {
@@ -50,6 +52,15 @@ impl Target {
             None => Ok(Target::Symbol),
         }
     }
+}
+
+/// The folder can still be had as `name/`, while a printed symbol has to work as it is.
+fn is_folder_and_symbol(snapshot: &Snapshot, name: &RelPath) -> bool {
+    let is_defined_in = |&file: &db::File| {
+        snapshot.facts(file).definitions().any(|(_, it)| it.name == name.as_str() && it.kind != Kind::Module)
+    };
+    snapshot.scope().absolute(name).is_dir()
+        && db::files_defining(snapshot.db(), snapshot.view(), name.to_string()).iter().any(is_defined_in)
 }
 
 /// `10`, `10-40`, or `10-` for the rest of the file.
