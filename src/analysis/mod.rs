@@ -4,10 +4,12 @@
 
 pub mod anchors;
 pub mod concept;
+pub mod centrality;
 pub mod diagnostics;
 pub mod diff;
 pub mod graph;
 pub mod hierarchy;
+pub mod map;
 pub mod name_match;
 pub mod navigation;
 pub mod outline;

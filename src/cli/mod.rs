@@ -10,6 +10,7 @@ mod hook;
 mod install;
 mod lsp;
 mod manual;
+mod map;
 mod mcp;
 mod memory;
 mod output;
@@ -38,6 +39,7 @@ const SUBCOMMANDS: &[&Subcommand] = &[
     &call::CALL,
     &lsp::LSP,
     &mcp::MCP,
+    &map::MAP,
     &workspace::INDEX,
     &workspace::STATUS,
     &workspace::STOP,

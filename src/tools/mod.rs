@@ -10,6 +10,7 @@ pub mod exec;
 mod git;
 mod graph;
 pub mod memory;
+pub mod map;
 mod read;
 mod receipt;
 mod reply;
@@ -33,12 +34,14 @@ pub const TOOLS: &[&Tool] = &[
     &read::TOOL,
     &graph::TOOL,
     &edit::TOOL,
+    &map::TOOL,
     &exec::TOOL,
     &exec::labels::TOOL,
     &git::TOOL,
     &memory::TOOL,
     &memory::EXPORT,
     &memory::IMPORT,
+    &map::ATLAS,
     &status::STATUS,
     &status::INDEX,
     &embeddings::TOOL,

@@ -17,6 +17,8 @@ use crate::tools::{Answer, Context};
 
 /// Longer passages are given as ranges alone.
 const MAX_QUOTED_LINES: u32 = 80;
+/// Git recognises a move only by enough text, which one or two lines lack without their neighbours.
+const MARGIN: u32 = 10;
 
 #[derive(Serialize)]
 pub struct Blame {
@@ -107,7 +109,8 @@ fn commits_by_line(
     let kept: Vec<(u32, u32)> =
         diff.kept_lines().filter(|(line, _)| (passage.first..=passage.last).contains(line)).collect();
     let Some(((_, first), (_, last))) = kept.first().zip(kept.last()) else { return Ok(HashMap::new()) };
-    let blame = repository.blame(tip, path, *first, *last)?;
+    let blame =
+        repository.blame(tip, path, first.saturating_sub(MARGIN).max(1), committed.line_count().min(last + MARGIN))?;
     let commits: Vec<Arc<Commit>> = blame.commits.into_iter().map(Arc::new).collect();
     Ok(kept.iter().filter_map(|(line, old)| Some((*line, commits[*blame.lines.get(old)?].clone()))).collect())
 }

@@ -1,0 +1,183 @@
+//! What each file uses and imports, and the graph of files that follows.
+//!
+//! Invariant: no position is kept, so typing that changes no use leaves everything built on these as it was.
+
+use std::collections::{BTreeMap, HashSet};
+
+use rustc_hash::FxHashMap;
+
+use crate::analysis::navigation::{self, Meaning, Role};
+use crate::analysis::roles;
+use crate::db::{self, Db, File, SymbolRef, View};
+use crate::syntax::{Facts, Kind, SymbolId, Visibility};
+use crate::text::{Span, Text, words};
+
+#[derive(Debug, PartialEq)]
+pub struct FileLinks {
+    pub role: roles::Role,
+    /// One for each of the file's symbols.
+    pub shapes: Vec<Shape>,
+    pub uses: Vec<Link>,
+    imports: Vec<Import>,
+    /// The outside packages that it imports.
+    pub outside: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shape {
+    pub kind: Kind,
+    pub parent: Option<SymbolId>,
+    pub visibility: Visibility,
+    pub is_declaration: bool,
+    /// It is a test, or lies within one.
+    pub is_test: bool,
+}
+
+/// The exact and likely uses of one symbol by another.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Link {
+    /// `None` at the top level.
+    pub from: Option<SymbolId>,
+    pub to: SymbolRef,
+    pub is_import: bool,
+    pub count: u32,
+}
+
+#[derive(Debug, PartialEq)]
+struct Import {
+    files: Vec<File>,
+    /// How often the names that it brings in are used.
+    uses: u32,
+    is_eager: bool,
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Graph {
+    /// Every file in a parsed language, sorted by path.
+    pub files: Vec<File>,
+    pub index: FxHashMap<File, usize>,
+    /// Sorted by their ends.
+    pub edges: Vec<Edge>,
+}
+
+/// One file imports another, or uses it within a package that needs no import.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    pub from: usize,
+    pub to: usize,
+    pub uses: u32,
+    /// It is an import that takes effect on loading: not inside a function, and not of types alone.
+    pub is_eager: bool,
+}
+
+#[salsa::tracked(returns(deref))]
+pub fn code_files(db: &dyn Db, view: View) -> Vec<File> {
+    let paths = db::paths_within(db, view, "").into_iter();
+    paths.map(|path| db.file(path)).filter(|&file| db::language(db, view, file).is_some()).collect()
+}
+
+#[salsa::tracked]
+pub fn of_file(db: &dyn Db, view: View, file: File) -> FileLinks {
+    let (facts, text) = (db::facts(db, view, file), db::text(db, view, file).unwrap_or_default());
+    let (mut uses, mut places) = (Vec::<Link>::new(), FxHashMap::default());
+    for site in navigation::uses_in(db, view, file, Span { start: 0, end: u32::MAX }) {
+        let Meaning::Targets(targets) = site.meaning else { continue };
+        let (from, is_import) = (facts.enclosing(site.span.start), site.role == Role::Import);
+        for to in targets.iter().filter_map(|target| target.symbol_ref()) {
+            let place = *places.entry((from, to, is_import)).or_insert_with(|| {
+                uses.push(Link { from, to, is_import, count: 0 });
+                uses.len() - 1
+            });
+            uses[place].count += 1;
+        }
+    }
+    let mut shapes: Vec<Shape> = Vec::with_capacity(facts.symbols.len());
+    for symbol in &facts.symbols {
+        let is_test = symbol.is_test || symbol.parent.is_some_and(|parent| shapes[parent as usize].is_test);
+        let (kind, parent, visibility) = (symbol.kind, symbol.parent, symbol.visibility);
+        shapes.push(Shape { kind, parent, visibility, is_declaration: symbol.is_declaration, is_test });
+    }
+    let mut counts: FxHashMap<&str, u32> = FxHashMap::default();
+    for used in facts.uses.iter().filter(|used| used.role != Role::Import) {
+        *counts.entry(text.slice(used.span)).or_default() += 1;
+    }
+    let (mut imports, mut outside) = (Vec::new(), Vec::new());
+    let language = db::language(db, view, file).map_or("", |language| language.name());
+    for import in navigation::imported_files(db, view, file) {
+        if !import.files.is_empty() {
+            let names: HashSet<&str> = words::words(text.slice(import.statement)).collect();
+            let uses = names.iter().filter_map(|name| counts.get(name)).sum();
+            imports.push(Import {
+                files: import.files.clone(),
+                uses,
+                is_eager: is_eager(facts, &text, import.statement),
+            });
+        } else if import.unresolved.is_empty() {
+            outside.extend(package_of(&import.module, language));
+        }
+    }
+    outside.sort();
+    outside.dedup();
+    FileLinks { role: roles::of_file(file.path(db), &text), shapes, uses, imports, outside }
+}
+
+fn is_eager(facts: &Facts, text: &Text, statement: Span) -> bool {
+    let mut around = facts.enclosing(statement.start).into_iter().flat_map(|id| facts.ancestry(id));
+    let line = text.line_of(statement.start);
+    let is_top = |line: &&str| line.starts_with(|c: char| !c.is_whitespace());
+    let block = (line.saturating_sub(100).max(1)..=line).rev().map(|line| text.line(line)).find(is_top);
+    !around.any(|id| facts.symbol(id).kind.is_callable() || facts.symbol(id).is_test)
+        && !["import type ", "export type "].iter().any(|start| text.slice(statement).starts_with(start))
+        && !block.is_some_and(|opening| opening.starts_with("if ") && opening.contains("TYPE_CHECKING"))
+}
+
+/// The part of an outside module's path that names what one would install.
+fn package_of(module: &str, language: &str) -> Option<String> {
+    let (separator, parts) = match language {
+        "go" if module.split('/').next()?.contains('.') => ("/", 3),
+        "java" => (".", 2),
+        "python" => (".", 1),
+        "rust" => ("::", 1),
+        _ => ("/", 1 + usize::from(module.starts_with('@'))),
+    };
+    let name = module.split(separator).take(parts).collect::<Vec<_>>().join(separator);
+    let is_own = matches!(name.as_str(), "" | "." | ".." | "crate" | "self" | "super" | "Self");
+    (!is_own && !(language == "rust" && name.starts_with(char::is_uppercase))).then_some(name)
+}
+
+#[salsa::tracked]
+pub fn graph(db: &dyn Db, view: View) -> Graph {
+    let files = code_files(db, view).to_vec();
+    let index: FxHashMap<File, usize> = files.iter().enumerate().map(|(index, &file)| (file, index)).collect();
+    let mut edges = Vec::new();
+    for (from, &file) in files.iter().enumerate() {
+        let links = of_file(db, view, file);
+        let mut used: FxHashMap<File, u32> = FxHashMap::default();
+        links
+            .uses
+            .iter()
+            .filter(|link| !link.is_import)
+            .for_each(|link| *used.entry(link.to.file).or_default() += link.count);
+        let mut own: BTreeMap<usize, Edge> = BTreeMap::new();
+        let mut add = |target: &File, uses: u32, is_eager: bool| {
+            let Some(&to) = index.get(target).filter(|&&to| to != from) else { return };
+            let edge = own.entry(to).or_insert(Edge { from, to, uses: 0, is_eager: false });
+            edge.uses = edge.uses.max(uses).max(used.get(target).copied().unwrap_or(0));
+            edge.is_eager |= is_eager;
+        };
+        for import in &links.imports {
+            // Of a package's files, only those that are used are depended on.
+            let needed: Vec<&File> = import.files.iter().filter(|file| used.contains_key(file)).collect();
+            match needed.as_slice() {
+                [] | [_] => add(needed.first().copied().unwrap_or(&import.files[0]), import.uses, import.is_eager),
+                several => several.iter().for_each(|file| add(file, 0, import.is_eager)),
+            }
+        }
+        if matches!(file.path(db).extension(), Some("go" | "java")) {
+            let folder = file.path(db).parent();
+            used.keys().filter(|other| other.path(db).parent() == folder).for_each(|other| add(other, 0, false));
+        }
+        edges.extend(own.into_values());
+    }
+    Graph { files, index, edges }
+}

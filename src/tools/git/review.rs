@@ -1,0 +1,306 @@
+//! A change as a reviewer needs it: what it breaks, what it reaches, and what tests it.
+
+use std::collections::{BTreeMap, HashSet};
+
+use serde::Serialize;
+
+use super::changes::{Changes, MAX_COMPARED_FILES};
+use super::range::Range;
+use super::summary::{self, FileSummary, SymbolSummary};
+use super::{Request, diff, printable, revision};
+use crate::analysis::diff::{How, Place, SymbolChange};
+use crate::analysis::graph::{self, Relation};
+use crate::analysis::navigation::{self, Confidence, Role};
+use crate::analysis::review::{self, Breakage, Companion, LeftBehind, OldUse};
+use crate::analysis::test_commands::{self, Test};
+use crate::analysis::{roles, symbols};
+use crate::base::path::RelPath;
+use crate::base::refusal::Result;
+use crate::db::SymbolRef;
+use crate::git::Repository;
+use crate::syntax::Visibility;
+use crate::text::tokens::{Budget, Page};
+use crate::text::{self, counted};
+use crate::tools::{Answer, Context};
+use crate::workspace::{Document, Snapshot};
+
+/// Each costs a search for its uses.
+const MAX_EXAMINED: usize = 300;
+/// Each costs a walk of its own.
+const MAX_CHECKED_FOR_TESTS: usize = 60;
+const IMPACT_DEPTH: u32 = 2;
+const LISTED: usize = 8;
+
+#[derive(Default, Serialize)]
+pub struct Review {
+    range: String,
+    /// The callers left behind by all of `breaking`.
+    results: Vec<Site>,
+    total: usize,
+    breaking: Vec<Break>,
+    /// For each file, how many of its symbols use the changed ones, directly or through one other.
+    impact: BTreeMap<RelPath, usize>,
+    tests: Vec<String>,
+    commands: Vec<String>,
+    untested: Vec<String>,
+    usually_changed_too: Vec<Companion>,
+    files: Vec<FileSummary>,
+    notes: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct Break {
+    /// Its address before the change, or the path of a file that was renamed.
+    symbol: String,
+    text: String,
+    public: bool,
+    left_behind: usize,
+}
+
+#[derive(Serialize)]
+struct Site {
+    path: RelPath,
+    line: u32,
+    symbol: Option<String>,
+    confidence: Confidence,
+    text: String,
+    /// The `symbol` of its entry in `breaking`.
+    breaks_on: String,
+    /// It overrides the changed method, or is overridden by it.
+    is_override: bool,
+}
+
+/// What the old version knows: the uses of each symbol that may be broken, and the importers of each renamed file.
+#[derive(Default)]
+struct Before<'a> {
+    uses: Vec<(&'a SymbolChange, Breakage, Vec<OldUse>)>,
+    importers: Vec<(&'a RelPath, &'a RelPath, Vec<RelPath>)>,
+}
+
+pub fn gather(context: &Context, repository: &Repository, request: &Request) -> Result<Review> {
+    let (range, within) = (Range::of(repository, request, true)?, request.within(context)?);
+    // All of the change is loaded even under `path`, since a caller outside it may have been brought along.
+    let changes = Changes::load(context, repository, range.candidates(context, repository)?, MAX_COMPARED_FILES)?;
+    let is_wanted = |change: &&SymbolChange| change.new.iter().chain(&change.old).any(|it| changes.files[it.file].path.is_within(&within));
+    let wanted: Vec<&SymbolChange> = changes.symbols.iter().filter(is_wanted).collect();
+    let mut risky: Vec<_> = wanted.iter().filter_map(|&change| Some((change, review::breakage(&changes.versions, change)?))).collect();
+    let unexamined = risky.drain(MAX_EXAMINED.min(risky.len())..).count();
+    let renamed = changes.files.iter().filter(|file| file.path.is_within(&within));
+    let renamed: Vec<_> = renamed.filter_map(|file| Some((file.old_path.as_ref()?, &file.path))).collect();
+
+    let look_back = |snapshot: &Snapshot| {
+        let uses = risky.iter().filter_map(|&(change, breakage)| {
+            let symbol = found_again(snapshot, changes.old_of(change.old?)?, change.old?)?;
+            Some((change, breakage, review::old_uses(snapshot, symbol, breakage)))
+        });
+        let importers = renamed.iter().filter_map(|&(old, new)| {
+            let importers = navigation::importers(snapshot.db(), snapshot.view(), snapshot.file(old)?).into_iter();
+            Some((old, new, importers.map(|file| snapshot.path(file).clone()).collect()))
+        });
+        Before { uses: uses.collect(), importers: importers.collect() }
+    };
+    let before = match risky.len() + renamed.len() {
+        0 => Before::default(),
+        _ => revision::at(context, repository, range.base.as_ref(), |context| context.query(look_back))?,
+    };
+    let history = range.base.as_ref().filter(|_| !changes.files.is_empty()).map(|base| repository.recent_changes(Some(base)));
+    let changed: HashSet<&RelPath> = changes.files.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
+    let history = history.transpose()?.unwrap_or_default();
+    let mut found = revision::at(context, repository, range.head.as_ref(), |context| {
+        context.query(|snapshot| {
+            let mut found = Review::default();
+            let broken = found.add_breaks(snapshot, &changes, &before);
+            found.add_reach(snapshot, &changes, &wanted, broken);
+            found.usually_changed_too = review::companions(&history, &changed);
+            found.usually_changed_too.retain(|it| it.with.is_within(&within) && snapshot.file(&it.path).is_some());
+            found
+        })
+    })?;
+    found.notes.extend((unexamined > 0).then(|| format!("{unexamined} more changes may break callers: pass `path`")));
+    found.notes.extend(summary::secrets_note(changes.secrets));
+    found.files = summary::files(&changes);
+    found.files.retain(|file| file.path.is_within(&within));
+    Ok(Review { range: range.title, total: found.results.len(), ..found })
+}
+
+/// The symbol of a compared document in a view, unless the file has changed in between.
+fn found_again(snapshot: &Snapshot, document: &Document, place: Place) -> Option<SymbolRef> {
+    let file = snapshot.file(&document.path)?;
+    let is_same = snapshot.facts(file).symbols.get(place.id as usize)?.name == document.facts.symbol(place.id).name;
+    is_same.then_some(SymbolRef { file, id: place.id })
+}
+
+impl Review {
+    /// Returns the symbols in which something was left behind.
+    fn add_breaks(&mut self, snapshot: &Snapshot, changes: &Changes, before: &Before) -> Vec<SymbolRef> {
+        let went = changes.files.iter().map(|file| (file.old_path.as_ref().unwrap_or(&file.path), (&file.path, &file.lines)));
+        let (went, mut breaks, mut seen) = (went.collect::<review::Successors>(), Vec::new(), HashSet::new());
+        for (change, breakage, uses) in &before.uses {
+            let Some((old, document)) = change.old.and_then(|old| Some((old, changes.old_of(old)?))) else { continue };
+            let (facts, left) = (&document.facts, review::left_behind(snapshot, uses, *breakage, &went));
+            let is_public = |id| facts.symbol(id).visibility == Visibility::Public || facts.symbol(id).kind == crate::syntax::Kind::Impl;
+            let is_source = roles::of_path(&document.path) == roles::Role::Source && !facts.symbol(old.id).is_test;
+            let public = is_source && facts.ancestry(old.id).all(is_public);
+            let text = summary::symbol(changes, change).map(|it| describe(&it, changes.files[change.new.unwrap_or(old).file].path.as_str()));
+            let is_first = seen.insert((old.file, facts.qualified_name(old.id), left.len()));
+            if is_first && (public || !left.is_empty()) {
+                breaks.push((symbols::address(&document.path, facts, old.id), text.unwrap_or_default(), public, left));
+            }
+        }
+        for (old, new, importers) in &before.importers {
+            let now = |importer| went.get(importer).map_or(importer, |(path, _)| *path);
+            let left: Vec<_> = importers.iter().flat_map(|it| review::broken_imports(snapshot, now(it), old)).collect();
+            breaks.extend((!left.is_empty()).then(|| (old.to_string(), format!("renamed to {new}"), false, left)));
+        }
+        breaks.sort_by_key(|(.., left)| std::cmp::Reverse(left.iter().map(|it| it.confidence).max()));
+        let mut broken = Vec::new();
+        for (symbol, text, public, left) in breaks {
+            broken.extend(left.iter().filter(|it| it.confidence > Confidence::Possible).filter_map(|it| it.enclosing));
+            self.results.extend(left.iter().map(|left| site(snapshot, left, &symbol)));
+            self.breaking.push(Break { symbol, text, public, left_behind: left.len() });
+        }
+        broken
+    }
+
+    fn add_reach(&mut self, snapshot: &Snapshot, changes: &Changes, wanted: &[&SymbolChange], broken: Vec<SymbolRef>) {
+        let (db, view) = (snapshot.db(), snapshot.view());
+        let now = wanted.iter().filter(|change| !(change.with_parent && change.how == How::Moved));
+        let now = now.filter_map(|change| found_again(snapshot, changes.new_of(change.new?)?, change.new?));
+        let is_test = |it: &SymbolRef| symbols::symbol(snapshot, *it).is_test && symbols::symbol(snapshot, *it).kind.is_callable();
+        let (own_tests, changed): (Vec<SymbolRef>, Vec<SymbolRef>) = now.partition(is_test);
+        let (broken_tests, broken): (Vec<SymbolRef>, Vec<SymbolRef>) = broken.into_iter().partition(is_test);
+        let is_source = |path: &RelPath| roles::of_path(path) != roles::Role::Test;
+
+        let impact = graph::explore(db, view, &changed, Relation::Impact, IMPACT_DEPTH);
+        let sure = impact.links.iter().filter(|link| link.confidence > Confidence::Possible);
+        let users: HashSet<SymbolRef> = sure.filter_map(|link| link.to).chain(broken.iter().copied()).collect();
+        let paths = users.iter().filter(|it| !is_test(it)).map(|it| snapshot.path(it.file)).filter(|path| is_source(path));
+        paths.for_each(|path| *self.impact.entry(path.clone()).or_default() += 1);
+
+        let reaching = |start: &[SymbolRef]| graph::explore(db, view, start, Relation::Tests, Relation::Tests.default_depth());
+        let walk = reaching(&[&changed[..], &broken].concat());
+        let mut tests: Vec<Test> = own_tests.iter().chain(&broken_tests).map(|it| Test { file: it.file, symbol: Some(it.id) }).collect();
+        let edited = changes.files.iter().filter(|file| !is_source(&file.path)).filter_map(|file| snapshot.file(&file.path));
+        let has_unnamed = |&file: &_| !snapshot.facts(file).uses.is_empty() && !snapshot.facts(file).symbols.iter().any(|it| it.is_test);
+        tests.extend(edited.filter(has_unnamed).map(|file| Test { file, symbol: None }));
+        tests.extend(walk.links.iter().filter_map(|link| graph::test_at(db, view, link)));
+        let mut seen = HashSet::new();
+        tests.retain(|&test| seen.insert(test));
+        self.commands = test_commands::commands(db, view, &tests);
+        let address = |test: &Test| {
+            let symbol = test.symbol.map(|id| symbols::address_of(snapshot, SymbolRef { file: test.file, id }));
+            symbol.unwrap_or_else(|| snapshot.path(test.file).to_string())
+        };
+        self.tests = tests.iter().map(address).collect();
+
+        let has_code = |it: &&SymbolRef| {
+            let (facts, symbol) = (snapshot.facts(it.file), symbols::symbol(snapshot, **it));
+            let is_helper = facts.ancestry(it.id).any(|id| facts.symbol(id).is_test);
+            symbol.kind.is_callable() && !symbol.is_declaration && !is_helper && is_source(snapshot.path(it.file))
+        };
+        let direct: HashSet<SymbolRef> = walk.links.iter().map(|link| link.from).collect();
+        let mut doubtful: Vec<SymbolRef> = changed.iter().filter(has_code).filter(|it| !direct.contains(it)).copied().collect();
+        if !walk.links.is_empty() || walk.was_cut {
+            let unchecked = doubtful.drain(MAX_CHECKED_FOR_TESTS.min(doubtful.len())..).count();
+            self.notes.extend((unchecked > 0).then(|| format!("{unchecked} changed functions were not checked for tests: pass `path`")));
+            doubtful.retain(|&symbol| reaching(&[symbol]).links.is_empty());
+        }
+        self.untested = doubtful.into_iter().map(|symbol| symbols::address_of(snapshot, symbol)).collect();
+        let was_cut = walk.was_cut || impact.was_cut;
+        self.notes.extend(was_cut.then(|| format!("impact and tests stop after {} symbols: pass `path`", graph::MAX_FOLLOWED)));
+    }
+}
+
+fn describe(change: &SymbolSummary, new_path: &str) -> String {
+    match change.change {
+        How::Renamed | How::Moved => format!("{} to {new_path}#{}", summary::word(change.change), change.symbol),
+        _ => change.event(),
+    }
+}
+
+fn site(snapshot: &Snapshot, left: &LeftBehind, breaks_on: &str) -> Site {
+    let source = snapshot.file(&left.path).map(|file| snapshot.text(file)).unwrap_or_default();
+    let enclosing = left.enclosing.filter(|_| left.role != Some(Role::Import));
+    Site {
+        path: left.path.clone(),
+        line: left.line,
+        symbol: enclosing.map(|it| symbols::name_in_file(snapshot.facts(it.file), it.id)),
+        confidence: left.confidence,
+        text: text::prefix(source.line(left.line).trim(), 100).to_owned(),
+        breaks_on: breaks_on.to_owned(),
+        is_override: left.role.is_none(),
+    }
+}
+
+fn listed(title: &str, items: Vec<String>) -> Option<String> {
+    let more = if items.len() > LISTED { format!("\n  … {} more", items.len() - LISTED) } else { String::new() };
+    let lines: String = items.iter().take(LISTED).map(|item| format!("\n  {}", printable(item))).collect();
+    (!items.is_empty()).then(|| format!("{title}{lines}{more}"))
+}
+
+impl Review {
+    /// At most `most` callers of each. Without `quoted`, only their places.
+    fn breaks(&self, most: usize, quoted: bool) -> Vec<String> {
+        let (mut lines, mut rest) = (Vec::new(), self.results.as_slice());
+        for broken in &self.breaking {
+            let sites;
+            (sites, rest) = rest.split_at(broken.left_behind);
+            let left = if sites.is_empty() { "nothing here is left behind".into() } else { format!("{} left behind", sites.len()) };
+            lines.push(printable(&format!("  {} {}", broken.symbol, broken.text)) + &format!(" ({}{left})", if broken.public { "public; " } else { "" }));
+            let place = |site: &Site| {
+                let marks = [(site.is_override, " (override)"), (site.confidence == Confidence::Possible, " (possible)")];
+                marks.iter().filter(|(applies, _)| *applies).fold(site.line.to_string(), |place, (_, mark)| place + mark)
+            };
+            for in_file in sites[..most.min(sites.len())].chunk_by(|a, b| !quoted && a.path == b.path) {
+                let (first, places) = (&in_file[0], in_file.iter().map(place).collect::<Vec<_>>().join(", "));
+                let around = first.symbol.as_ref().map(|symbol| format!(" {symbol}:")).unwrap_or_default();
+                let quote = if quoted { format!("{around} {}", first.text) } else { String::new() };
+                lines.push(format!("    {}:{places}{quote}", printable(&first.path)));
+            }
+            lines.extend((sites.len() > most).then(|| format!("    … {} more: raise `budget`", sites.len() - most)));
+        }
+        lines
+    }
+
+    fn sections(&self) -> impl Iterator<Item = String> {
+        let mut impact: Vec<_> = self.impact.iter().collect();
+        impact.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+        let (symbols, files) = (counted(self.impact.values().sum(), "symbol"), counted(impact.len(), "file"));
+        let tests = if self.commands.is_empty() { &self.tests } else { &self.commands };
+        let companion = |it: &Companion| format!("{} (in {} of {} commits to {})", it.path, it.together, it.commits, it.with);
+        [
+            listed(&format!("to run ({})", counted(self.tests.len(), "test")), tests.clone()),
+            listed("no test reaches", self.untested.clone()),
+            listed("usually changed too, but not here", self.usually_changed_too.iter().map(companion).collect()),
+            listed(&format!("impact: {symbols} in {files}, within two steps"), impact.iter().map(|(path, count)| format!("{path} {count}")).collect()),
+        ]
+        .into_iter()
+        .flatten()
+    }
+}
+
+impl Answer for Review {
+    fn render(&self, budget: Budget) -> String {
+        let mut page = Page::new(budget, 80);
+        if self.files.is_empty() {
+            page.note(&format!("{}: no changes. Pass `base` to review a branch", self.range));
+        } else {
+            page.push(&format!("{}: {}", self.range, summary::totals(&self.files)));
+            page.push(if self.breaking.is_empty() { "no breaking change found" } else { "breaking" });
+        }
+        let share = budget.with_tokens(budget.tokens * 3 / 5);
+        let mut forms = [(usize::MAX, true), (usize::MAX, false), (50, false), (10, false)].map(|(most, quoted)| self.breaks(most, quoted)).into_iter();
+        let breaks = forms.find(|lines| share.fits(&lines.join("\n"))).unwrap_or_else(|| self.breaks(3, false));
+        let mut is_whole = breaks.iter().all(|line| page.push(line));
+        self.sections().for_each(|section| is_whole &= page.push(&section));
+        if !self.files.is_empty() && page.push("changed (view=diff has the hunks)") {
+            let left = page.left();
+            is_whole &= diff::list_files(&mut page, &self.files, left) == 0;
+        }
+        if !is_whole {
+            page.note("… cut: pass `path` or raise `budget`");
+        }
+        self.notes.iter().for_each(|note| page.note(note));
+        page.finish()
+    }
+}
