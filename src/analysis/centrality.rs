@@ -56,7 +56,7 @@ fn used_by(db: &dyn Db, view: View, file: File) -> Vec<SymbolRef> {
 pub fn centrality(db: &dyn Db, view: View) -> Centrality {
     let graph = links::graph(db, view);
     let all: Vec<&FileLinks> = graph.files.iter().map(|&file| links::of_file(db, view, file)).collect();
-    let start: Vec<f32> = all.iter().map(|links| if links.role == Role::Source { 1.0 } else { 0.1 }).collect();
+    let start: Vec<f32> = all.iter().map(|links| if links.role == Role::Source { 1.0 } else { 0.4 }).collect();
     let mut degrees = vec![0.0f32; start.len()];
     graph.edges.iter().for_each(|edge| degrees[edge.from] += 1.0);
     let mut ranks = start.clone();

@@ -14,6 +14,7 @@ pub mod name_match;
 pub mod navigation;
 pub mod outline;
 pub mod pattern_search;
+pub mod review;
 pub mod roles;
 pub mod symbols;
 pub mod test_commands;

@@ -59,7 +59,8 @@ pub fn breakage(files: &[Versions], change: &SymbolChange) -> Option<Breakage> {
         return Some(Breakage::Name);
     };
     let new = after.facts.symbol(new_id);
-    let reach = |visibility| [Visibility::Private, Visibility::Restricted].iter().take_while(|&&it| it != visibility).count();
+    let reach =
+        |visibility| [Visibility::Private, Visibility::Restricted].iter().take_while(|&&it| it != visibility).count();
     let (was, is) = (before.text.slice(old.signature), after.text.slice(new.signature));
     let from_name = |signature| diff::tokens(signature).skip_while(|token| *token != old.name).collect::<Vec<_>>();
     let is_container = matches!(new.kind, Kind::Class | Kind::Struct | Kind::Enum | Kind::Interface | Kind::Module);
@@ -69,7 +70,9 @@ pub fn breakage(files: &[Versions], change: &SymbolChange) -> Option<Breakage> {
         || (reach(new.visibility) > reach(old.visibility) && from_name(was) == from_name(is));
     match change.how {
         How::Renamed => Some(Breakage::Name),
-        _ if reach(new.visibility) < reach(old.visibility) && from_name(was) == from_name(is) => Some(Breakage::Visibility),
+        _ if reach(new.visibility) < reach(old.visibility) && from_name(was) == from_name(is) => {
+            Some(Breakage::Visibility)
+        }
         _ if !is_fitting => Some(Breakage::Signature),
         How::Moved => Some(Breakage::Name),
         _ => None,
@@ -132,31 +135,43 @@ pub fn left_behind(snapshot: &Snapshot, uses: &[OldUse], breakage: Breakage, wen
 
 fn still_there(snapshot: &Snapshot, old: &OldUse, breakage: Breakage, went: &Successors) -> Option<LeftBehind> {
     let changed = went.get(&old.path);
-    let (path, lines) = changed.map_or((&old.path, old.line..old.line + 1), |(path, diff)| (path, diff.successors(old.line)));
+    let (path, lines) =
+        changed.map_or((&old.path, old.line..old.line + 1), |(path, diff)| (path, diff.successors(old.line)));
     let file = snapshot.file(path)?;
     let (text, facts) = (snapshot.text(file), snapshot.facts(file));
     let is_kept = |line: u32| changed.is_none_or(|(_, diff)| diff.is_kept(line));
     let is_broken = |span: &Span| match breakage {
         Breakage::Signature => arguments_at(&text, span.end) == old.arguments,
         _ if breakage == Breakage::Visibility || old.role.is_none() => true,
-        _ => navigation::uses_in(snapshot.db(), snapshot.view(), file, *span).first().is_some_and(|site| match site.meaning {
-            Meaning::Targets(_) => false,
-            // The change may have put something from an outside package in its place.
-            Meaning::Outside => !facts.imports.iter().any(|import| {
-                let (first, last) = symbols::lines_of(&text, import.statement);
-                !(first..=last).all(is_kept) && words::occurrences(text.slice(import.statement), &old.name).next().is_some()
-            }),
-            Meaning::Unknown | Meaning::Unresolved => true,
+        _ => navigation::uses_in(snapshot.db(), snapshot.view(), file, *span).first().is_some_and(|site| {
+            match site.meaning {
+                Meaning::Targets(_) => false,
+                // The change may have put something from an outside package in its place.
+                Meaning::Outside => !facts.imports.iter().any(|import| {
+                    let (first, last) = symbols::lines_of(&text, import.statement);
+                    !(first..=last).all(is_kept)
+                        && words::occurrences(text.slice(import.statement), &old.name).next().is_some()
+                }),
+                Meaning::Unknown | Meaning::Unresolved => true,
+            }
         }),
     };
     let spans = lines.flat_map(|line| {
         let (start, is_kept) = (text.line_start(line) as usize, is_kept(line));
         let offsets = words::occurrences(text.line(line), &old.name).enumerate();
-        offsets.filter(move |(nth, _)| !is_kept || *nth == old.nth).map(move |(_, at)| Span::from(start + at..start + at + old.name.len()))
+        offsets
+            .filter(move |(nth, _)| !is_kept || *nth == old.nth)
+            .map(move |(_, at)| Span::from(start + at..start + at + old.name.len()))
     });
     let span = spans.into_iter().find(is_broken)?;
     let enclosing = graph::enclosing(facts, span.start).map(|id| SymbolRef { file, id });
-    Some(LeftBehind { path: path.clone(), line: text.line_of(span.start), enclosing, role: old.role, confidence: old.confidence })
+    Some(LeftBehind {
+        path: path.clone(),
+        line: text.line_of(span.start),
+        enclosing,
+        role: old.role,
+        confidence: old.confidence,
+    })
 }
 
 /// The imports of `importer` that lead nowhere, and that name the file which was at `old_path`.
@@ -165,8 +180,14 @@ pub fn broken_imports(snapshot: &Snapshot, importer: &RelPath, old_path: &RelPat
     let (text, old_words) = (snapshot.text(file), words::words(old_path).collect::<Vec<_>>());
     let imports = navigation::imported_files(snapshot.db(), snapshot.view(), file).iter();
     let broken = imports.filter(|import| {
-        let names = if import.unresolved.is_empty() && import.files.is_empty() { std::slice::from_ref(&import.module) } else { &import.unresolved };
-        names.iter().any(|name| words::words(name).count() > 0 && words::words(name).all(|word| old_words.contains(&word) || word == "js"))
+        let names = if import.unresolved.is_empty() && import.files.is_empty() {
+            std::slice::from_ref(&import.module)
+        } else {
+            &import.unresolved
+        };
+        names.iter().any(|name| {
+            words::words(name).count() > 0 && words::words(name).all(|word| old_words.contains(&word) || word == "js")
+        })
     });
     let site = |import: &navigation::ImportedFiles| LeftBehind {
         path: importer.clone(),
@@ -193,13 +214,25 @@ pub fn companions(history: &[Vec<RelPath>], changed: &HashSet<&RelPath>) -> Vec<
     for files in history {
         for with in files.iter().filter(|file| changed.contains(file)) {
             *commits.entry(with).or_default() += 1;
-            files.iter().filter(|file| !changed.contains(file)).for_each(|path| *together.entry((path, with)).or_default() += 1);
+            files
+                .iter()
+                .filter(|file| !changed.contains(file))
+                .for_each(|path| *together.entry((path, with)).or_default() += 1);
         }
     }
-    let usual = together.into_iter().filter(|&((_, with), count)| count >= MIN_SHARED_COMMITS && count * 2 >= commits[with]);
-    let mut found: Vec<Companion> =
-        usual.map(|((path, with), together)| Companion { path: path.clone(), with: with.clone(), together, commits: commits[with] }).collect();
-    found.sort_by_key(|it| (std::cmp::Reverse((it.together * 100 / it.commits, it.together)), it.path.clone(), it.with.clone()));
+    let usual =
+        together.into_iter().filter(|&((_, with), count)| count >= MIN_SHARED_COMMITS && count * 2 >= commits[with]);
+    let mut found: Vec<Companion> = usual
+        .map(|((path, with), together)| Companion {
+            path: path.clone(),
+            with: with.clone(),
+            together,
+            commits: commits[with],
+        })
+        .collect();
+    found.sort_by_key(|it| {
+        (std::cmp::Reverse((it.together * 100 / it.commits, it.together)), it.path.clone(), it.with.clone())
+    });
     let mut seen = HashSet::new();
     found.retain(|it| seen.insert(it.path.clone()));
     found

@@ -17,7 +17,7 @@ use std::process::{Child, Command, Stdio};
 
 pub use history::{Commit, Log};
 pub use objects::{Blob, Difference, Entry, EntryKind, Id};
-pub use status::{Status, StatusEntry};
+pub use status::StatusEntry;
 
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, OrFail, Refusal, Result};

@@ -4,6 +4,7 @@
 
 mod http;
 mod listing;
+mod prompts;
 mod server;
 mod stdio;
 

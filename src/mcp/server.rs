@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use parking_lot::Mutex;
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig, Tool,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
+    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
+    ServerCapabilities, ServerConfig, Tool,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 
-use super::{Options, listing};
+use super::{Options, listing, prompts};
 use crate::base::refusal::{OrFail, Result};
 use crate::base::settings::Settings;
 use crate::tools::{Control, Progress, Session, Surface, savings};
@@ -47,9 +48,28 @@ impl Server {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new("parsimon", env!("CARGO_PKG_VERSION")))
             .with_instructions(listing::INSTRUCTIONS)
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> std::result::Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(prompts::listed()))
+    }
+
+    async fn get_prompt(
+        &self,
+        request: GetPromptRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> std::result::Result<GetPromptResponse, ErrorData> {
+        let control = Control::default().cancelled_when(move || context.ct.is_cancelled());
+        let (session, given) = (self.session.clone(), request.arguments.unwrap_or_default());
+        let gathered = tokio::task::spawn_blocking(move || prompts::gather(&session, &request.name, &given, &control));
+        gathered.await.map_err(|error| ErrorData::internal_error(error.to_string(), None))?.map(Into::into)
     }
 
     async fn list_tools(

@@ -38,14 +38,14 @@ fn shop() -> Sandbox {
     sandbox
 }
 
-fn replace(sandbox: &Sandbox, path: &str, old: &str, new: &str) {
+pub fn replace(sandbox: &Sandbox, path: &str, old: &str, new: &str) {
     let text = sandbox.read(path);
     assert!(text.contains(old), "{path} lacks {old}");
     sandbox.write(path, text.replace(old, new));
 }
 
 #[track_caller]
-fn says(answer: &str, parts: &[&str]) {
+pub fn says(answer: &str, parts: &[&str]) {
     for part in parts {
         assert!(answer.contains(part), "no `{part}` in:\n{answer}");
     }
@@ -219,7 +219,7 @@ fn reading_runs_nothing_of_the_repository_and_leaves_its_index_alone() {
     sandbox.write("util.py", sandbox.read("util.py"));
     let index = std::fs::read(sandbox.root.join(".git/index")).unwrap();
 
-    for view in ["status", "diff", "log", "blame"] {
+    for view in ["status", "diff", "review", "log", "blame"] {
         sandbox.ok(&["git", view, "--path", "cart.py"]);
     }
     sandbox.ok(&["read", "cart.py", "--rev", "HEAD"]);

@@ -57,7 +57,7 @@ pub fn find(snapshot: &Snapshot, files: &[File]) -> Vec<Duplicate> {
         starts.dedup_by(|later, earlier| *later < *earlier + MIN_TOKENS);
         let first = starts[0];
         starts.retain(|&start| is_renaming(&items[first..][..MIN_TOKENS], &items[start..][..MIN_TOKENS]));
-        if starts.len() < 2 || starts.iter().filter(|&&start| !is_reported[start]).count() == 0 {
+        if starts.len() < 2 || starts.iter().filter(|&&start| !is_reported[start]).count() * 2 < starts.len() {
             continue;
         }
         let goes_on = |length: usize| {

@@ -105,7 +105,8 @@ pub fn of_file(db: &dyn Db, view: View, file: File) -> FileLinks {
     let language = db::language(db, view, file).map_or("", |language| language.name());
     for import in navigation::imported_files(db, view, file) {
         if !import.files.is_empty() {
-            let names: HashSet<&str> = words::words(text.slice(import.statement)).collect();
+            let written = text.slice(import.statement).replacen(&import.module, "", 1);
+            let names: HashSet<&str> = words::words(&written).collect();
             let uses = names.iter().filter_map(|name| counts.get(name)).sum();
             imports.push(Import {
                 files: import.files.clone(),
@@ -162,7 +163,8 @@ pub fn graph(db: &dyn Db, view: View) -> Graph {
         let mut add = |target: &File, uses: u32, is_eager: bool| {
             let Some(&to) = index.get(target).filter(|&&to| to != from) else { return };
             let edge = own.entry(to).or_insert(Edge { from, to, uses: 0, is_eager: false });
-            edge.uses = edge.uses.max(uses).max(used.get(target).copied().unwrap_or(0));
+            // A file that only passes names on defines nothing that is used, so there the imported names count.
+            edge.uses = used.get(target).copied().unwrap_or(edge.uses + uses);
             edge.is_eager |= is_eager;
         };
         for import in &links.imports {

@@ -147,13 +147,24 @@ pub fn has_supertypes(facts: &Facts, member: &Symbol) -> bool {
     })
 }
 
+/// An interface inside `declare global { … }` adds to one that is declared elsewhere.
+fn is_ambient(text: &Text, symbol: &Symbol) -> bool {
+    let above = (1..=text.line_of(symbol.span.start)).rev().map(|line| text.line(line));
+    let mut openings = above.filter(|line| line.starts_with(char::is_alphabetic));
+    symbol.kind == Kind::Interface && openings.next().is_some_and(|line| line.starts_with("declare "))
+}
+
 /// What reaches a symbol by its own form, whatever its file offers.
 pub fn of_form(facts: &Facts, text: &Text, shape: links::Shape, id: SymbolId) -> Option<Reacher> {
     let symbol = facts.symbol(id);
     let name = symbol.name.as_str();
     let parent = symbol.parent.map(|parent| facts.symbol(parent));
     let is_part = matches!(symbol.kind, Kind::Field | Kind::Variant | Kind::Constructor | Kind::Impl | Kind::Module)
-        || parent.is_some_and(|parent| parent.kind == Kind::Interface || parent.kind.is_callable())
+        || parent.is_some_and(|parent| {
+            parent.kind == Kind::Interface
+                || !(parent.kind.is_type() || matches!(parent.kind, Kind::Impl | Kind::Module))
+        })
+        || is_ambient(text, symbol)
         || (symbol.is_declaration && parent.is_some());
     let implements = parent.is_some_and(|parent| parent.kind == Kind::Impl)
         && parent.is_some_and(|parent| words::words(text.slice(parent.signature)).any(|word| word == "for"));

@@ -17,6 +17,7 @@ pub fn areas(paths: &[&RelPath], folder: &str, most: usize) -> Vec<String> {
             let part = match path.get(name.len()..).and_then(|rest| rest.find('/')) {
                 Some(end) => path[..=name.len() + end].to_owned(),
                 None if into_files => path.to_owned(),
+                None if name.is_empty() => "./*".to_owned(),
                 None => format!("{name}*"),
             };
             parts.entry(part).or_default().push(member);

@@ -73,12 +73,13 @@ function drawTiles(parent, parts, width, height, isTop) {
   for (const [part, box] of tile(parts.filter((part) => part.lines > 0), { x: 0, y: 0, width, height })) {
     const element = isTop ? link(part.path, "") : make("div", {});
     element.className = isTop ? "tile group" : "tile";
+    element.ariaLabel = part.name;
     element.title = `${part.path}: ${number(part.lines)} lines`;
     const heat = Math.min(100, (400 * total(part.files, "complexity")) / part.lines);
     const background = `color-mix(in srgb, var(--hot) ${heat ** 2 / 100}%, var(--cool))`;
     const size = { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` };
     Object.assign(element.style, size, { background });
-    if (isTop) element.append(make("span", {}, part.name));
+    if (isTop && box.width > 36 && box.height > 22) element.append(make("span", {}, part.name));
     if (isTop && part.path === place().path) element.setAttribute("aria-current", "true");
     if (part.isFolder && box.width * box.height > 900) {
       drawTiles(element, partsOf(part.path, part.files), box.width, box.height, false);
@@ -184,7 +185,7 @@ function showDetails(path) {
   byId("details").replaceChildren(
     make("h2", {}, path || atlas.name),
     make("p", {}, `${number(files.length)} ${files.length === 1 ? "file" : "files"}, ${number(total(files, "lines"))} lines`),
-    ...section("Most complex", functions, 8),
+    ...section("Most complex", functions.sort((a, b) => Number(b[1]) - Number(a[1])).slice(0, 8)),
     ...section("Uses", across("from", "to"), 8),
     ...section("Used by", across("to", "from"), 8),
     ...section("Outside packages", [...tally(outside.map(([, name]) => [name, 1]))], 8),

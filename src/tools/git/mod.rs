@@ -5,6 +5,7 @@ mod changes;
 mod diff;
 mod log;
 mod range;
+mod review;
 pub(super) mod revision;
 mod status;
 mod summary;
@@ -22,7 +23,7 @@ pub const TOOL: Tool = Tool {
     description: "Changes by symbol; replaces git status, diff, log and blame. review: what a change breaks, and \
                   tests to run. Without base and head: uncommitted work.",
     params: &[
-        Param::new("view", Shape::Choice(&["status", "diff", "log", "blame"]), "What to show").positional(),
+        Param::new("view", Shape::Choice(&["status", "diff", "review", "log", "blame"]), "What to show").positional(),
         Param::new("base", Shape::Text, "The older revision, or a range A..B or A...B"),
         Param::new("head", Shape::Text, "The newer revision, in place of the work tree").aka(&["rev", "commit"]),
         Param::new("path", Shape::Text, "Only this file or folder; for blame also PATH:10-40")
@@ -41,6 +42,7 @@ enum View {
     #[default]
     Status,
     Diff,
+    Review,
     Log,
     Blame,
 }
@@ -69,7 +71,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
     }
     let unused = match request.view {
         View::Status if request.base.is_some() || request.head.is_some() => Some("`base` or `head`"),
-        View::Status if request.symbol.is_some() => Some("`symbol`"),
+        View::Status | View::Review if request.symbol.is_some() => Some("`symbol`"),
         View::Blame if request.base.is_some() => Some("`base`"),
         _ => None,
     };
@@ -80,6 +82,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
     Ok(match request.view {
         View::Status => Reply::of(&status::gather(context, &repository, &request)?, args),
         View::Diff => Reply::of(&diff::gather(context, &repository, &request)?, args),
+        View::Review => Reply::of(&review::gather(context, &repository, &request)?, args),
         View::Log => Reply::of(&log::gather(context, &repository, &request)?, args),
         View::Blame => Reply::of(&blame::gather(context, &repository, &request)?, args),
     })

@@ -26,7 +26,7 @@ pub fn ends(request: &Request) -> Result<(Option<&str>, Option<&str>, bool)> {
     if request.head.is_some() {
         return Err(Code::BadArgument.because("pass a range in `base`, or `base` and `head`, but not both"));
     }
-    let or_head = |end| Some(if end == "" { "HEAD" } else { end });
+    let or_head = |end| Some(if str::is_empty(end) { "HEAD" } else { end });
     Ok((or_head(base), or_head(head.strip_prefix('.').unwrap_or(head)), head.starts_with('.')))
 }
 

@@ -81,9 +81,12 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
     let (range, within) = (Range::of(repository, request, true)?, request.within(context)?);
     // All of the change is loaded even under `path`, since a caller outside it may have been brought along.
     let changes = Changes::load(context, repository, range.candidates(context, repository)?, MAX_COMPARED_FILES)?;
-    let is_wanted = |change: &&SymbolChange| change.new.iter().chain(&change.old).any(|it| changes.files[it.file].path.is_within(&within));
+    let is_wanted = |change: &&SymbolChange| {
+        change.new.iter().chain(&change.old).any(|it| changes.files[it.file].path.is_within(&within))
+    };
     let wanted: Vec<&SymbolChange> = changes.symbols.iter().filter(is_wanted).collect();
-    let mut risky: Vec<_> = wanted.iter().filter_map(|&change| Some((change, review::breakage(&changes.versions, change)?))).collect();
+    let mut risky: Vec<_> =
+        wanted.iter().filter_map(|&change| Some((change, review::breakage(&changes.versions, change)?))).collect();
     let unexamined = risky.drain(MAX_EXAMINED.min(risky.len())..).count();
     let renamed = changes.files.iter().filter(|file| file.path.is_within(&within));
     let renamed: Vec<_> = renamed.filter_map(|file| Some((file.old_path.as_ref()?, &file.path))).collect();
@@ -103,8 +106,10 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
         0 => Before::default(),
         _ => revision::at(context, repository, range.base.as_ref(), |context| context.query(look_back))?,
     };
-    let history = range.base.as_ref().filter(|_| !changes.files.is_empty()).map(|base| repository.recent_changes(Some(base)));
-    let changed: HashSet<&RelPath> = changes.files.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
+    let history =
+        range.base.as_ref().filter(|_| !changes.files.is_empty()).map(|base| repository.recent_changes(Some(base)));
+    let changed: HashSet<&RelPath> =
+        changes.files.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
     let history = history.transpose()?.unwrap_or_default();
     let mut found = revision::at(context, repository, range.head.as_ref(), |context| {
         context.query(|snapshot| {
@@ -133,15 +138,19 @@ fn found_again(snapshot: &Snapshot, document: &Document, place: Place) -> Option
 impl Review {
     /// Returns the symbols in which something was left behind.
     fn add_breaks(&mut self, snapshot: &Snapshot, changes: &Changes, before: &Before) -> Vec<SymbolRef> {
-        let went = changes.files.iter().map(|file| (file.old_path.as_ref().unwrap_or(&file.path), (&file.path, &file.lines)));
+        let went =
+            changes.files.iter().map(|file| (file.old_path.as_ref().unwrap_or(&file.path), (&file.path, &file.lines)));
         let (went, mut breaks, mut seen) = (went.collect::<review::Successors>(), Vec::new(), HashSet::new());
         for (change, breakage, uses) in &before.uses {
             let Some((old, document)) = change.old.and_then(|old| Some((old, changes.old_of(old)?))) else { continue };
             let (facts, left) = (&document.facts, review::left_behind(snapshot, uses, *breakage, &went));
-            let is_public = |id| facts.symbol(id).visibility == Visibility::Public || facts.symbol(id).kind == crate::syntax::Kind::Impl;
+            let is_public = |id| {
+                facts.symbol(id).visibility == Visibility::Public || facts.symbol(id).kind == crate::syntax::Kind::Impl
+            };
             let is_source = roles::of_path(&document.path) == roles::Role::Source && !facts.symbol(old.id).is_test;
             let public = is_source && facts.ancestry(old.id).all(is_public);
-            let text = summary::symbol(changes, change).map(|it| describe(&it, changes.files[change.new.unwrap_or(old).file].path.as_str()));
+            let text = summary::symbol(changes, change)
+                .map(|it| describe(&it, changes.files[change.new.unwrap_or(old).file].path.as_str()));
             let is_first = seen.insert((old.file, facts.qualified_name(old.id), left.len()));
             if is_first && (public || !left.is_empty()) {
                 breaks.push((symbols::address(&document.path, facts, old.id), text.unwrap_or_default(), public, left));
@@ -166,7 +175,9 @@ impl Review {
         let (db, view) = (snapshot.db(), snapshot.view());
         let now = wanted.iter().filter(|change| !(change.with_parent && change.how == How::Moved));
         let now = now.filter_map(|change| found_again(snapshot, changes.new_of(change.new?)?, change.new?));
-        let is_test = |it: &SymbolRef| symbols::symbol(snapshot, *it).is_test && symbols::symbol(snapshot, *it).kind.is_callable();
+        let is_test = |it: &SymbolRef| {
+            symbols::symbol(snapshot, *it).is_test && symbols::symbol(snapshot, *it).kind.is_callable()
+        };
         let (own_tests, changed): (Vec<SymbolRef>, Vec<SymbolRef>) = now.partition(is_test);
         let (broken_tests, broken): (Vec<SymbolRef>, Vec<SymbolRef>) = broken.into_iter().partition(is_test);
         let is_source = |path: &RelPath| roles::of_path(path) != roles::Role::Test;
@@ -174,14 +185,20 @@ impl Review {
         let impact = graph::explore(db, view, &changed, Relation::Impact, IMPACT_DEPTH);
         let sure = impact.links.iter().filter(|link| link.confidence > Confidence::Possible);
         let users: HashSet<SymbolRef> = sure.filter_map(|link| link.to).chain(broken.iter().copied()).collect();
-        let paths = users.iter().filter(|it| !is_test(it)).map(|it| snapshot.path(it.file)).filter(|path| is_source(path));
+        let paths =
+            users.iter().filter(|it| !is_test(it)).map(|it| snapshot.path(it.file)).filter(|path| is_source(path));
         paths.for_each(|path| *self.impact.entry(path.clone()).or_default() += 1);
 
-        let reaching = |start: &[SymbolRef]| graph::explore(db, view, start, Relation::Tests, Relation::Tests.default_depth());
+        let reaching =
+            |start: &[SymbolRef]| graph::explore(db, view, start, Relation::Tests, Relation::Tests.default_depth());
         let walk = reaching(&[&changed[..], &broken].concat());
-        let mut tests: Vec<Test> = own_tests.iter().chain(&broken_tests).map(|it| Test { file: it.file, symbol: Some(it.id) }).collect();
-        let edited = changes.files.iter().filter(|file| !is_source(&file.path)).filter_map(|file| snapshot.file(&file.path));
-        let has_unnamed = |&file: &_| !snapshot.facts(file).uses.is_empty() && !snapshot.facts(file).symbols.iter().any(|it| it.is_test);
+        let mut tests: Vec<Test> =
+            own_tests.iter().chain(&broken_tests).map(|it| Test { file: it.file, symbol: Some(it.id) }).collect();
+        let edited =
+            changes.files.iter().filter(|file| !is_source(&file.path)).filter_map(|file| snapshot.file(&file.path));
+        let has_unnamed = |&file: &_| {
+            !snapshot.facts(file).uses.is_empty() && !snapshot.facts(file).symbols.iter().any(|it| it.is_test)
+        };
         tests.extend(edited.filter(has_unnamed).map(|file| Test { file, symbol: None }));
         tests.extend(walk.links.iter().filter_map(|link| graph::test_at(db, view, link)));
         let mut seen = HashSet::new();
@@ -199,15 +216,21 @@ impl Review {
             symbol.kind.is_callable() && !symbol.is_declaration && !is_helper && is_source(snapshot.path(it.file))
         };
         let direct: HashSet<SymbolRef> = walk.links.iter().map(|link| link.from).collect();
-        let mut doubtful: Vec<SymbolRef> = changed.iter().filter(has_code).filter(|it| !direct.contains(it)).copied().collect();
+        let mut doubtful: Vec<SymbolRef> =
+            changed.iter().filter(has_code).filter(|it| !direct.contains(it)).copied().collect();
         if !walk.links.is_empty() || walk.was_cut {
             let unchecked = doubtful.drain(MAX_CHECKED_FOR_TESTS.min(doubtful.len())..).count();
-            self.notes.extend((unchecked > 0).then(|| format!("{unchecked} changed functions were not checked for tests: pass `path`")));
+            self.notes.extend(
+                (unchecked > 0)
+                    .then(|| format!("{unchecked} changed functions were not checked for tests: pass `path`")),
+            );
             doubtful.retain(|&symbol| reaching(&[symbol]).links.is_empty());
         }
         self.untested = doubtful.into_iter().map(|symbol| symbols::address_of(snapshot, symbol)).collect();
         let was_cut = walk.was_cut || impact.was_cut;
-        self.notes.extend(was_cut.then(|| format!("impact and tests stop after {} symbols: pass `path`", graph::MAX_FOLLOWED)));
+        self.notes.extend(
+            was_cut.then(|| format!("impact and tests stop after {} symbols: pass `path`", graph::MAX_FOLLOWED)),
+        );
     }
 }
 
@@ -245,11 +268,22 @@ impl Review {
         for broken in &self.breaking {
             let sites;
             (sites, rest) = rest.split_at(broken.left_behind);
-            let left = if sites.is_empty() { "nothing here is left behind".into() } else { format!("{} left behind", sites.len()) };
-            lines.push(printable(&format!("  {} {}", broken.symbol, broken.text)) + &format!(" ({}{left})", if broken.public { "public; " } else { "" }));
+            let left = if sites.is_empty() {
+                "nothing here is left behind".into()
+            } else {
+                format!("{} left behind", sites.len())
+            };
+            lines.push(
+                printable(&format!("  {} {}", broken.symbol, broken.text))
+                    + &format!(" ({}{left})", if broken.public { "public; " } else { "" }),
+            );
             let place = |site: &Site| {
-                let marks = [(site.is_override, " (override)"), (site.confidence == Confidence::Possible, " (possible)")];
-                marks.iter().filter(|(applies, _)| *applies).fold(site.line.to_string(), |place, (_, mark)| place + mark)
+                let marks =
+                    [(site.is_override, " (override)"), (site.confidence == Confidence::Possible, " (possible)")];
+                marks
+                    .iter()
+                    .filter(|(applies, _)| *applies)
+                    .fold(site.line.to_string(), |place, (_, mark)| place + mark)
             };
             for in_file in sites[..most.min(sites.len())].chunk_by(|a, b| !quoted && a.path == b.path) {
                 let (first, places) = (&in_file[0], in_file.iter().map(place).collect::<Vec<_>>().join(", "));
@@ -267,12 +301,16 @@ impl Review {
         impact.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         let (symbols, files) = (counted(self.impact.values().sum(), "symbol"), counted(impact.len(), "file"));
         let tests = if self.commands.is_empty() { &self.tests } else { &self.commands };
-        let companion = |it: &Companion| format!("{} (in {} of {} commits to {})", it.path, it.together, it.commits, it.with);
+        let companion =
+            |it: &Companion| format!("{} (in {} of {} commits to {})", it.path, it.together, it.commits, it.with);
         [
             listed(&format!("to run ({})", counted(self.tests.len(), "test")), tests.clone()),
             listed("no test reaches", self.untested.clone()),
             listed("usually changed too, but not here", self.usually_changed_too.iter().map(companion).collect()),
-            listed(&format!("impact: {symbols} in {files}, within two steps"), impact.iter().map(|(path, count)| format!("{path} {count}")).collect()),
+            listed(
+                &format!("impact: {symbols} in {files}, within two steps"),
+                impact.iter().map(|(path, count)| format!("{path} {count}")).collect(),
+            ),
         ]
         .into_iter()
         .flatten()
@@ -289,7 +327,9 @@ impl Answer for Review {
             page.push(if self.breaking.is_empty() { "no breaking change found" } else { "breaking" });
         }
         let share = budget.with_tokens(budget.tokens * 3 / 5);
-        let mut forms = [(usize::MAX, true), (usize::MAX, false), (50, false), (10, false)].map(|(most, quoted)| self.breaks(most, quoted)).into_iter();
+        let mut forms = [(usize::MAX, true), (usize::MAX, false), (50, false), (10, false)]
+            .map(|(most, quoted)| self.breaks(most, quoted))
+            .into_iter();
         let breaks = forms.find(|lines| share.fits(&lines.join("\n"))).unwrap_or_else(|| self.breaks(3, false));
         let mut is_whole = breaks.iter().all(|line| page.push(line));
         self.sections().for_each(|section| is_whole &= page.push(&section));
