@@ -51,7 +51,7 @@ def hooks(parsimon: Parsimon) -> None:
         "session start": {"hook_event_name": "SessionStart"},
     }
     env = {name: parsimon.env[name] for name in ("HOME", "PARSIMON_HOME")}
-    print(f"{'hook':18} {'ms':>6} {'/bin/true':>10} {'ratio':>6} {'CPU ms':>7} {'ratio':>6}   (median of {RUNS}, interleaved)")
+    print(f"{'hook, median':18} {'ms':>6} {'/bin/true':>10} {'ratio':>6} {'CPU ms':>7} {'ratio':>6}")
     for name, event in events.items():
         file = Path(env["HOME"], "event.json")
         file.write_text(json.dumps({"session_id": "s", "cwd": str(parsimon.root), **event}))
