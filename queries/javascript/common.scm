@@ -79,6 +79,14 @@
   condition: (parenthesized_expression (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type))
   consequence: (_) @narrow)
 
+(ternary_expression
+  condition: (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type)
+  consequence: (_) @narrow)
+(binary_expression
+  left: (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type)
+  operator: "&&"
+  right: (_) @narrow)
+
 ; Functions and objects
 
 [

@@ -64,10 +64,18 @@ type_parameters: (type_parameter
 (return_statement (_) @return)
 (yield) @return
 
-((if_statement
-  condition: (call function: (identifier) @_callee arguments: (argument_list . (identifier) @name . (_) @type))
-  consequence: (_) @narrow)
-  (#eq? @_callee "isinstance"))
+([
+  (if_statement
+    condition: (call function: (identifier) @_callee arguments: (argument_list . (identifier) @name . (_) @type))
+    consequence: (_) @narrow)
+  (elif_clause
+    condition: (call function: (identifier) @_callee arguments: (argument_list . (identifier) @name . (_) @type))
+    consequence: (_) @narrow)
+  (boolean_operator
+    left: (call function: (identifier) @_callee arguments: (argument_list . (identifier) @name . (_) @type))
+    operator: "and"
+    right: (_) @narrow)
+] (#eq? @_callee "isinstance"))
 
 ; Imports
 
@@ -80,6 +88,7 @@ type_parameters: (type_parameter
 
 ; Types
 
+((type (identifier) @expr.this) (#eq? @expr.this "Self"))
 (type (identifier) @expr.type)
 ((type (string (string_content) @of @inject) @expr.same) (#match? @of "^[A-Z_]|^[a-z_]+[.]"))
 (generic_type (identifier) @of (type_parameter (_)* @item)) @expr.index

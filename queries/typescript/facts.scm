@@ -62,7 +62,7 @@
 (mapped_type_clause name: (_) @name) @definition.type_parameter
 (conditional_type) @scope
 
-(ambient_declaration (_) @of) @wrapper @is.public
+(ambient_declaration (_) @of) @wrapper
 [(method_definition (accessibility_modifier "private")) (public_field_definition (accessibility_modifier "private"))] @is.private
 [(method_definition (accessibility_modifier "protected")) (public_field_definition (accessibility_modifier "protected"))] @is.restricted
 
@@ -87,6 +87,7 @@
 (array_type (_) @item) @expr.list
 (tuple_type (_)* @item) @expr.tuple
 [(union_type (_)* @item) (intersection_type (_)* @item)] @expr.either
+(type_query (_) @item) @expr.either
 (conditional_type consequence: (_) @item alternative: (_) @item) @expr.either
 (lookup_type . (_) @of . (_) @item) @expr.index
 ; The grammar reads `a - b!` as `(a - b)!`.
@@ -96,7 +97,6 @@
   (parenthesized_type (_) @of)
   (readonly_type (_) @of)
   (optional_type (_) @of)
-  (type_query (_) @of)
   (non_null_expression (_) @of)
   (satisfies_expression . (_) @of)
 ] @expr.same

@@ -106,7 +106,7 @@ const ROWS: &[Row] = &[
                 call: "__call__",
                 index: "__getitem__",
                 element: "__iter__",
-                enter: "__enter__",
+                enter: &["__enter__", "__aenter__"],
                 get: "__get__",
                 ..Protocols::NONE
             },

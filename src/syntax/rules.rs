@@ -35,7 +35,7 @@ pub struct Protocols {
     pub call: &'static str,
     pub index: &'static str,
     pub element: &'static str,
-    pub enter: &'static str,
+    pub enter: &'static [&'static str],
     pub awaited: &'static str,
     /// The type whose members a pointer also offers.
     pub target: &'static str,
@@ -88,7 +88,7 @@ pub enum Exposure {
 
 impl Protocols {
     pub const NONE: Protocols =
-        Protocols { call: "", index: "", element: "", enter: "", awaited: "", target: "", get: "" };
+        Protocols { call: "", index: "", element: "", enter: &[], awaited: "", target: "", get: "" };
 }
 
 impl Rules {

@@ -9,6 +9,8 @@ pub mod java;
 mod node;
 pub mod python;
 
+pub use node::ambient_files;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Db, File, View, file_at, interface, language, paths_within, prefetch};

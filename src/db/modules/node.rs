@@ -3,14 +3,17 @@
 use rustc_hash::FxHashMap;
 use serde_json::Value;
 
-use super::{Located, ancestors, file_in, folder_of, paths_named};
+use super::{Located, ancestors, file_in, folder_of, paths_named, prefetch_closed};
 use crate::base::path::RelPath;
-use crate::db::{Db, File, View, text};
+use crate::db::{Db, File, View, interface, paths_within, text};
+use crate::syntax::model::{FILE, Flags, Sort};
 
 const EXTENSIONS: [&str; 9] = [".ts", ".tsx", ".js", ".jsx", ".mts", ".cts", ".mjs", ".cjs", ".d.ts"];
 /// Manifests name built files, whose sources are under `src`.
 const BUILD_FOLDERS: [&str; 7] = ["dist", "lib", "build", "out", "esm", "cjs", "types"];
 const MAX_CONFIGS: usize = 16;
+/// Any unbound name has these parsed, so only the shallowest are taken.
+const MAX_AMBIENT_FILES: usize = 64;
 
 #[salsa::tracked]
 fn json(db: &dyn Db, view: View, file: File) -> Value {
@@ -23,6 +26,22 @@ fn json(db: &dyn Db, view: View, file: File) -> Value {
 fn packages(db: &dyn Db, view: View) -> FxHashMap<String, File> {
     let manifests = paths_named(db, view, "package.json").iter().rev().map(|path| db.file(path));
     manifests.filter_map(|file| Some((json(db, view, file)["name"].as_str()?.to_owned(), file))).collect()
+}
+
+/// The declaration files that neither import nor export, whose names are therefore global.
+#[salsa::tracked(returns(deref))]
+pub fn ambient_files(db: &dyn Db, view: View) -> Vec<File> {
+    let mut paths = paths_within(db, view, "");
+    paths.retain(|path| path.ends_with(".d.ts"));
+    paths.sort_by_key(|path| path.matches('/').count());
+    let mut files: Vec<File> = paths.into_iter().take(MAX_AMBIENT_FILES).map(|path| db.file(path)).collect();
+    prefetch_closed(db, view, &files);
+    files.retain(|&file| {
+        let model = interface(db, view, file);
+        let mut members = model.list(model.def(FILE).members).iter().map(|&id| model.def(id));
+        !members.any(|def| def.sort == Sort::Import || def.flags.has(Flags::PUBLIC))
+    });
+    files
 }
 
 pub(super) fn locate(db: &dyn Db, view: View, from: &RelPath, path: &str) -> Located {

@@ -16,7 +16,7 @@ impl<'db> Resolver<'db> {
             self.is_guess |= *is_guess;
             return ty.clone();
         }
-        let work = |this: &mut Self| this.watching(|this| this.infer(unit, expr));
+        let work = |this: &mut Self| this.watching(|this| this.infer(unit, expr).bounded());
         // In `x = x.next()`, the inner `x` adds nothing to what `x` is.
         let Some((result, is_whole)) = self.guarded(Task::Expr(unit, expr), work) else { return Ty::Nothing };
         if is_whole {

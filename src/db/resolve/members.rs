@@ -1,159 +1,17 @@
 //! Members of types: their own, their `impl` blocks', and what they inherit, embed or point to.
 
-use std::rc::Rc;
-
 use super::lookup::Asker;
-use super::resolver::{Resolver, Task};
+use super::resolver::Resolver;
 use super::types::{DefRef, Env, Found, Hit, Miss, Ty, Unit};
-use crate::db::modules::prefetch_closed;
-use crate::db::{Db, File, View, files_defining, files_mentioning};
+use crate::db::Db;
 use crate::syntax::Kind;
-use crate::syntax::model::{DefId, Flags, Sort, Spaces};
+use crate::syntax::model::{Flags, Sort, Spaces};
 use crate::syntax::rules::Modules;
 
-/// The containers whose members a type has, in the order in which they are searched.
-#[derive(Default)]
-pub(super) struct Lineage<'db> {
-    /// In terms of the type's own parameters.
-    pub layers: Vec<Hit<'db>>,
-    /// The supertypes that cannot be looked into. An unknown one has no name.
-    pub opaque: Vec<&'db str>,
-}
-
-const MAX_LAYERS: usize = 96;
 /// The prelude's type whose members every type has.
 const UNIVERSAL_BASE: &str = "Base";
 
-/// The `impl` blocks of a type, wherever they are.
-#[salsa::tracked(returns(deref), lru = 8192)]
-fn extensions(db: &dyn Db, view: View, file: File, id: DefId) -> Vec<DefRef> {
-    let (mut resolver, def) = (Resolver::new(db, view), DefRef::new(file, id));
-    resolver.skips_extensions = true;
-    let name = resolver.name(def);
-    let files = match resolver.rules(def.unit).modules {
-        _ if name.is_empty() => &[],
-        Some(Modules::Go) => resolver.in_folder(resolver.folder_of(file), Modules::Go, name),
-        Some(Modules::Cargo) => files_mentioning(db, view, name.to_owned()),
-        _ => std::slice::from_ref(&file),
-    };
-    prefetch_closed(db, view, files);
-    let mut blocks: Vec<DefRef> = files.iter().flat_map(|&file| resolver.blocks_for(def, Unit::File(file))).collect();
-    blocks.sort_by_key(|&block| (resolver.def(block).supers != 0, resolver.is_unlikely(block)));
-    blocks
-}
-
 impl<'db> Resolver<'db> {
-    fn blocks_for(&mut self, def: DefRef, unit: Unit) -> Vec<DefRef> {
-        let (model, name) = (self.model(unit), self.name(def));
-        let blocks = model.defs().filter(|&(id, block)| block.is(Kind::Impl) && model.def_name(id) == name);
-        let extends = |ty: &Ty| ty.choices().iter().any(|ty| matches!(ty, Ty::Named(other, _) if *other == def));
-        let was_guess = self.is_guess;
-        let blocks =
-            blocks.filter(|(_, block)| extends(&self.ty(unit, block.ty))).map(|(id, _)| DefRef { unit, id }).collect();
-        self.is_guess = was_guess;
-        blocks
-    }
-
-    pub(super) fn generic_self(&self, def: DefRef) -> Ty<'db> {
-        Ty::Named(def, self.defs(def, self.def(def).generics).map(Ty::Parameter).collect())
-    }
-
-    /// Arguments that are left out are unknown.
-    pub(super) fn env_of(&self, def: DefRef, arguments: &[Ty<'db>]) -> Env<'db> {
-        self.defs(def, self.def(def).generics).zip(arguments.iter().cloned()).collect()
-    }
-
-    fn block_layer(&mut self, block: DefRef, ty: &Ty<'db>) -> Hit<'db> {
-        let (was_guess, mut env) = (self.is_guess, Env::new());
-        if self.def(block).generics != 0 {
-            let extended = self.ty(block.unit, self.def(block).ty);
-            for choice in extended.choices() {
-                self.unify(choice, ty, &mut env);
-            }
-        }
-        self.is_guess = was_guess;
-        Hit { def: block, env }
-    }
-
-    pub(super) fn lineage(&mut self, def: DefRef) -> Rc<Lineage<'db>> {
-        if let Some((lineage, is_guess)) = self.lineages.get(&def) {
-            self.is_guess |= *is_guess;
-            return lineage.clone();
-        }
-        let work = |this: &mut Self| this.watching(|this| Rc::new(this.trace(def)));
-        match self.guarded(Task::Lineage(def), work) {
-            Some((result, is_whole)) => {
-                if is_whole {
-                    self.lineages.insert(def, result.clone());
-                }
-                result.0
-            }
-            None => Rc::new(Lineage { layers: vec![Hit { def, env: Env::new() }], opaque: Vec::new() }),
-        }
-    }
-
-    fn trace(&mut self, def: DefRef) -> Lineage<'db> {
-        let (own, found) = (self.generic_self(def), self.def(def));
-        let mut lineage = Lineage { layers: vec![Hit { def, env: Env::new() }], opaque: Vec::new() };
-        // Declarations of one name merge, and `impl` blocks add to a type.
-        if self.rules(def.unit).modules == Some(Modules::Node) && !self.name(def).is_empty() {
-            let twins = self
-                .named(self.parent(def), self.name(def))
-                .filter(|&it| it != def && self.def(it).sort.is_container());
-            lineage.layers.extend(twins.map(|twin| Hit { def: twin, env: self.env_of(twin, own.arguments()) }));
-        }
-        if let Some(file) = def.file().filter(|_| !self.skips_extensions && !found.is(Kind::Variant)) {
-            for &block in extensions(self.db, self.view, file, def.id) {
-                lineage.layers.push(self.block_layer(block, &own));
-            }
-        }
-        let mut supers = Vec::new();
-        let was_guess = self.is_guess;
-        for layer in lineage.layers.clone() {
-            for &written in self.model(layer.def.unit).list(self.def(layer.def).supers) {
-                supers.push(self.ty(layer.def.unit, written).substitute(&layer.env));
-            }
-        }
-        // One doubtful trait among many must not make every member doubtful.
-        self.is_guess &= was_guess || self.rules(def.unit).modules != Some(Modules::Cargo);
-        match found.sort {
-            Sort::Item(Kind::Variant) if self.def(self.parent(def)).sort.is_type() => {
-                supers.push(Ty::named(self.parent(def)))
-            }
-            Sort::Item(Kind::TypeAlias) => supers.push(self.ty(def.unit, found.ty)),
-            _ => {}
-        }
-        let own_layers = lineage.layers.len();
-        for ty in &supers {
-            for ty in self.expand(ty).choices() {
-                self.inherit(def, ty, own_layers, &mut lineage);
-            }
-        }
-        lineage.layers.truncate(MAX_LAYERS);
-        lineage
-    }
-
-    fn inherit(&mut self, def: DefRef, base: &Ty<'db>, own_layers: usize, lineage: &mut Lineage<'db>) {
-        let (base, arguments) = match base {
-            Ty::Named(base, _) if *base == def => return,
-            Ty::Named(base, arguments) => (*base, arguments),
-            Ty::Outside(name, _) | Ty::OutsidePath(name) => return lineage.opaque.push(name),
-            Ty::Function(_) | Ty::Tuple(_) => return,
-            _ => return lineage.opaque.push(""),
-        };
-        let (inherited, env) = (self.lineage(base), self.env_of(base, arguments));
-        // A shared base comes after all that derive from it, as in Python's order.
-        for layer in &inherited.layers {
-            match lineage.layers.iter().position(|known| known.def == layer.def) {
-                Some(earlier) if earlier < own_layers || !self.rules(def.unit).dynamic => continue,
-                Some(earlier) => drop(lineage.layers.remove(earlier)),
-                None => {}
-            }
-            lineage.layers.push(layer.within(&env));
-        }
-        lineage.opaque.extend(inherited.opaque.iter().take(MAX_LAYERS));
-    }
-
     /// Replaces an alias by what it stands for. A named type of a structural language is no mere alias.
     pub(super) fn expand(&mut self, ty: &Ty<'db>) -> Ty<'db> {
         match ty {
@@ -239,7 +97,8 @@ impl<'db> Resolver<'db> {
                 self.is_guess |= inner.is_some();
                 inner.unwrap_or(Found::miss(Miss::Foreign))
             }
-            Ty::Outside(..) | Ty::Tuple(_) => Found::miss(if rules.dynamic { Miss::Foreign } else { Miss::Outside }),
+            // An outside interface may be implemented here.
+            Ty::Outside(..) | Ty::Tuple(_) => Found::miss(Miss::Foreign),
             Ty::Super(class) => {
                 let (lineage, mut found) = (self.lineage(*class), Found::default());
                 for layer in lineage.layers.iter().skip(1) {
@@ -409,71 +268,6 @@ impl<'db> Resolver<'db> {
             && own.iter().zip(&inherited).all(|(own, inherited)| inherited.is_none() || own == inherited)
     }
 
-    /// A method of a trait that is implemented for every type with some bound, or for an outside type.
-    fn by_blanket_impl(&mut self, ty: &Ty<'db>, name: &'db str, asker: Unit) -> Option<Found<'db>> {
-        if self.skips_extensions || matches!(asker, Unit::Prelude(_)) || *ty == Ty::Nothing {
-            return None;
-        }
-        let mut best: Option<(u8, Hit)> = None;
-        for &file in files_defining(self.db, self.view, name.to_owned()) {
-            let model = self.model(Unit::File(file));
-            for (id, block) in model.defs().filter(|(_, block)| block.is(Kind::Impl) && block.supers != 0) {
-                let block_ref = DefRef::new(file, id);
-                let trait_name =
-                    model.list(block.supers).first().and_then(|&it| model.last_name(it)).unwrap_or_default();
-                let traits =
-                    model.defs().filter(|&(id, it)| it.is(Kind::Interface) && model.def_name(id) == trait_name);
-                let mut holders = std::iter::once(id).chain(traits.map(|(id, _)| id));
-                let Some(method) = holders.find_map(|holder| model.members_named(holder, name).first().copied()) else {
-                    continue;
-                };
-                let was_guess = self.is_guess;
-                let fit = self.block_fit(block_ref, ty, trait_name, asker);
-                self.is_guess = was_guess;
-                if fit > best.as_ref().map_or(0, |(fit, _)| *fit) {
-                    let mut hit = self.block_layer(block_ref, ty);
-                    hit.def = block_ref.with(method);
-                    hit.env.push((self.parent(hit.def), ty.clone()));
-                    best = Some((fit, hit));
-                }
-            }
-        }
-        let (fit, hit) = best?;
-        self.is_guess |= fit < 3;
-        Some(Found { hits: vec![hit], ..Found::default() })
-    }
-
-    /// From 0, the block does not apply to `ty`, to 3, it surely does.
-    fn block_fit(&mut self, block: DefRef, ty: &Ty<'db>, trait_name: &str, asker: Unit) -> u8 {
-        let model = self.model(asker);
-        let is_imported = model.defs().any(|(id, def)| {
-            model.def_name(id) == trait_name
-                || (def.sort == Sort::Import && model.last_name(def.value) == Some(trait_name))
-        });
-        let may_be_imported =
-            is_imported || model.defs().any(|(id, _)| model.def_name(id) == crate::syntax::model::WILDCARD);
-        match self.ty(block.unit, self.def(block).ty).into_value() {
-            Ty::Parameter(parameter) => {
-                let bounds = self.bounds(parameter);
-                let mut ours = bounds.choices().iter().filter_map(|bound| match bound {
-                    Ty::Named(def, _) if def.file().is_some() => Some(*def),
-                    _ => None,
-                });
-                match ours.next() {
-                    Some(bound) if self.as_base(ty, bound).is_some() => 3,
-
-                    _ => u8::from(is_imported),
-                }
-            }
-            extended
-                if may_be_imported && self.type_name(&extended).is_some_and(|it| Some(it) == self.type_name(ty)) =>
-            {
-                if matches!(extended, Ty::Named(def, _) if def.file().is_some()) { 0 } else { 2 }
-            }
-            _ => 0,
-        }
-    }
-
     pub(super) fn type_name(&self, ty: &Ty<'db>) -> Option<&'db str> {
         match ty {
             Ty::Named(def, _) => Some(self.name(*def)),
@@ -486,38 +280,5 @@ impl<'db> Resolver<'db> {
     pub fn prelude_has_member(&self, unit: Unit, name: &str) -> bool {
         let Some(model) = self.prelude_of(unit).map(|prelude| self.model(prelude.unit)) else { return false };
         model.defs().any(|(id, def)| def.parent != 0 && !def.flags.has(Flags::LOCAL) && model.def_name(id) == name)
-    }
-
-    /// The type arguments with which `ty` is a `base`.
-    pub(super) fn as_base(&mut self, ty: &Ty<'db>, base: DefRef) -> Option<Vec<Ty<'db>>> {
-        self.layer_where(ty, &|_, layer| layer == base)
-    }
-
-    /// The type arguments of the first layer of `ty` that `is_wanted`.
-    pub(super) fn layer_where(
-        &mut self,
-        ty: &Ty<'db>,
-        is_wanted: &dyn Fn(&Self, DefRef) -> bool,
-    ) -> Option<Vec<Ty<'db>>> {
-        match self.expand(ty) {
-            Ty::Named(def, arguments) if is_wanted(self, def) => Some(arguments.to_vec()),
-            Ty::Named(def, arguments) => {
-                let lineage = self.lineage(def);
-                let layer = lineage
-                    .layers
-                    .iter()
-                    .find(|layer| is_wanted(self, layer.def))?
-                    .within(&self.env_of(def, &arguments));
-                Some(self.generic_self(layer.def).substitute(&layer.env).arguments().to_vec())
-            }
-            Ty::Parameter(parameter) => {
-                let bounds = self.bounds(parameter);
-                self.nested(|this| this.layer_where(&bounds, is_wanted))?
-            }
-            Ty::Either(choices) => {
-                choices.iter().find_map(|choice| self.nested(|this| this.layer_where(choice, is_wanted))?)
-            }
-            _ => None,
-        }
     }
 }

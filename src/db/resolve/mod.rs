@@ -3,11 +3,14 @@
 //! Invariant: a `Resolver` sees its home file whole and any other only through `interface`, which holds no position.
 //! No edge is stored: a use is resolved when asked about, and salsa remembers the answer.
 
+mod blanket;
 mod calls;
 mod infer;
+mod lineage;
 mod listing;
 mod lookup;
 mod members;
+mod packages;
 mod resolver;
 mod steps;
 mod types;

@@ -1,14 +1,15 @@
 //! The state of one line of questions: its home file, what it has worked out, and its limits.
 
 use std::cell::RefCell;
+use std::cmp::Reverse;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::members::Lineage;
+use super::lineage::Lineage;
 use super::types::{DefRef, Entity, Found, Miss, Ty, Unit};
 use super::{Resolved, interface, prelude};
-use crate::db::{Db, File, View, files_defining, language};
+use crate::db::{Db, File, View, files_defining, language, modules};
 use crate::syntax::model::{Def, Expr, ExprId, FILE, Flags, List, Model, Sort};
 use crate::syntax::rules::{Modules, Rules};
 use crate::syntax::{Kind, Language};
@@ -181,7 +182,11 @@ impl<'db> Resolver<'db> {
         let miss = if defs.len() < found.hits.len() { found.miss.max(Miss::Outside) } else { found.miss };
         defs.sort_by_key(|&def| {
             let flags = self.def(def).flags;
-            (self.is_unlikely(def), flags.has(Flags::FALLBACK), flags.has(Flags::DECLARATION))
+            // Two source trees can hold the same class.
+            let is_java = self.rules(def.unit).modules == Some(Modules::Java);
+            let paths = def.file().zip(self.home).filter(|_| is_java).map(|(a, b)| (a.path(self.db), b.path(self.db)));
+            let closeness = Reverse(paths.map(|(a, b)| modules::closeness(a, b)));
+            (self.is_unlikely(def), flags.has(Flags::FALLBACK), closeness, flags.has(Flags::DECLARATION))
         });
         let has_rivals = defs.iter().any(|&def| !self.is_same_thing(def, defs[0]));
         let is_guess = self.is_guess || has_rivals || (miss != Miss::None && !defs.is_empty());

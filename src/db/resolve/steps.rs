@@ -38,7 +38,15 @@ impl<'db> Resolver<'db> {
             (Step::Element, _) => self.element(ty, unit),
             (Step::Key, _) if self.type_name(ty) == Some(rules.list_type) => Ty::Outside("int", [].into()),
             (Step::Key | Step::Try, _) => self.held(ty, |arguments| arguments.first()),
-            (Step::Enter, _) => self.protocol(ty, rules.protocols.enter, unit).unwrap_or(Ty::Foreign),
+            (Step::Enter, _) => {
+                let entered = rules.protocols.enter.iter().find_map(|name| self.protocol(ty, name, unit));
+                match entered {
+                    Some(entered) => self.step_from(&entered, Step::Await, unit),
+                    // A generator that a decorator has made a context manager.
+                    None if self.has_elements(ty) => self.element(ty, unit),
+                    None => Ty::Foreign,
+                }
+            }
             (Step::Await, _) => match self.protocol(ty, rules.protocols.awaited, unit) {
                 Some(output) => output,
                 None if rules.dynamic && self.type_name(ty) != Some(rules.future_type) => ty.clone(),

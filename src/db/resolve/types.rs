@@ -178,6 +178,21 @@ impl<'db> Ty<'db> {
         }
     }
 
+    /// Unknown if it has too many parts, which keeps every walk over a type short.
+    pub fn bounded(self) -> Ty<'db> {
+        if self.fits(&mut { 8 * MAX_PARTS }) { self } else { Ty::Unknown }
+    }
+
+    fn fits(&self, room: &mut usize) -> bool {
+        let Some(left) = room.checked_sub(1) else { return false };
+        *room = left;
+        match self {
+            Ty::Function(hits) => hits.iter().take(1).flat_map(|hit| &hit.env).all(|(_, ty)| ty.fits(room)),
+            Ty::Either(choices) => choices.iter().all(|choice| choice.fits(room)),
+            other => other.arguments().iter().all(|argument| argument.fits(room)),
+        }
+    }
+
     pub fn has_parameters(&self) -> bool {
         match self {
             Ty::Parameter(_) | Ty::Function(_) => true,

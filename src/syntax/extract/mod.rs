@@ -1,6 +1,6 @@
 //! Builds facts from a query's matches and the text. It knows the capture vocabulary, and no language.
 //!
-//! `marks` indexes the matches by span, `bindings` lays out scopes and definitions, `symbols` makes the outline,
+//! `marks` indexes the matches by span, `bindings` and `placing` lay out scopes and definitions, `symbols` makes the outline,
 //! and `lower` writes the model and the uses.
 
 mod bindings;
@@ -10,6 +10,7 @@ mod errors;
 mod imports;
 mod lower;
 mod marks;
+mod placing;
 mod scopes;
 mod symbols;
 mod uses;

@@ -139,3 +139,24 @@ class Both(Left, Right):
 "#,
     );
 }
+
+#[test]
+fn context_managers_and_growing_types() {
+    check(
+        r#"
+//- a.py
+from contextlib import contextmanager
+class Link:
+    async def __aenter__(self) -> Self: ...
+    def «send»send(self): ...
+@contextmanager
+def linked(): yield Link()
+async def f():
+    async with Link() as a, linked() as b:
+        a.‹send›send(), b.‹send›send()
+    grown = Link()
+    grown = (grown, grown)
+    grown.‹send›send()
+"#,
+    );
+}

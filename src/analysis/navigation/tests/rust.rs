@@ -129,3 +129,15 @@ fn f() { ‹unix~›open(); ‹net~›dial(); }
 "#,
     );
 }
+
+#[test]
+fn an_import_of_a_type_with_impl_blocks_is_exact() {
+    check(
+        r#"
+//- src/lib.rs
+mod a { pub struct «key»Key; impl Key {} }
+use a::‹key›Key;
+fn f(ready: std::task::Poll<a::Key>) { assert_send!(a::‹key›Key<u8>: Send); }
+"#,
+    );
+}

@@ -107,3 +107,20 @@ let s: ‹type›Shape = ‹pick›pick(‹value›Shape);
 "#,
     );
 }
+
+#[test]
+fn ambient_names_typeof_and_returned_closures() {
+    check(
+        r#"
+//- types/global.d.ts
+interface «global»Session { «user»user: string }
+//- types/module.d.ts
+export interface Session { user: string }
+//- a.ts
+class A { «run»run() {} }
+let run: typeof A.prototype.‹run›run;
+function f(): (session: ‹global›Session) => void { return (session) => session.‹user›user; }
+function g(x: unknown) { return x instanceof A && x.‹run›run(); }
+"#,
+    );
+}

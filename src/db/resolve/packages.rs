@@ -1,0 +1,181 @@
+//! Names that a file sees without binding them: its package, its headers, and what is global.
+
+use super::resolver::Resolver;
+use super::types::{DefRef, Found, Miss, Unit};
+use crate::db::modules::{self, Located, cargo, include, java, python};
+use crate::db::{File, files_defining};
+use crate::syntax::Kind;
+use crate::syntax::model::{FILE, Flags, Sort, Spaces};
+use crate::syntax::rules::Modules;
+
+impl<'db> Resolver<'db> {
+    fn in_files(&mut self, files: impl IntoIterator<Item = File>, name: &'db str, space: Spaces) -> Found<'db> {
+        let mut found = Found::default();
+        for file in files {
+            let defs = self.named(DefRef::new(file, FILE), name).filter(|&def| self.def(def).sort != Sort::Import);
+            found.add(self.follow_all(defs.collect::<Vec<_>>().into_iter(), space));
+        }
+        found
+    }
+
+    fn package_name(&self, file: File) -> &'db str {
+        self.name(DefRef::new(file, FILE))
+    }
+
+    pub(super) fn in_folder(&self, folder: File, system: Modules, name: &str) -> &'db [File] {
+        modules::names_in(self.db, self.view, folder, system).get(name).map_or(&[], Vec::as_slice)
+    }
+
+    pub(super) fn folder_of(&self, file: File) -> File {
+        self.db.file(&modules::folder_of(file.path(self.db)))
+    }
+
+    pub(super) fn package_member(
+        &mut self,
+        system: Modules,
+        package: File,
+        name: &'db str,
+        space: Spaces,
+    ) -> Found<'db> {
+        let path = package.path(self.db);
+        let found = match system {
+            Modules::Java => {
+                let class = self.in_files(java::files_of_class(self.db, self.view, path, name), name, space);
+                if class.is_found() {
+                    return class;
+                }
+                return match java::package(self.db, self.view, &format!("{path}/{name}")) {
+                    Located::Outside => self.java_outside(name),
+                    inner => self.located(Some(inner), system, name),
+                };
+            }
+            Modules::Python => self.located(python::below(self.db, self.view, path, name), system, name),
+            _ => {
+                let mut files = self.in_folder(package, system, name).to_vec();
+                files.retain(|&file| !self.package_name(file).ends_with("_test"));
+                self.in_files(files, name, space)
+            }
+        };
+        if found.is_settled() {
+            found
+        } else {
+            Found::miss(if system == Modules::Go { Miss::Missing } else { Miss::Foreign })
+        }
+    }
+
+    /// A package can be spread over the workspace and its libraries.
+    fn java_outside(&mut self, name: &'db str) -> Found<'db> {
+        let prelude = crate::syntax::Language::all().find(|language| language.rules().modules == Some(Modules::Java));
+        prelude.map_or(Found::outside(name), |language| self.outside(Unit::Prelude(language), name))
+    }
+
+    pub(super) fn in_own_package(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {
+        let Some(system @ (Modules::Go | Modules::Java)) = self.rules(Unit::File(file)).modules else {
+            return Found::default();
+        };
+        let package = self.package_name(file);
+        let mut files = Vec::new();
+        if system == Modules::Java {
+            if !name.starts_with(char::is_uppercase) {
+                return Found::default();
+            }
+            files = java::files_of_class(self.db, self.view, &package.replace('.', "/"), name);
+            let nearness = |other: &File| modules::closeness(other.path(self.db), file.path(self.db));
+            let nearest = files.iter().map(nearness).max();
+            files.retain(|other| Some(nearness(other)) == nearest);
+        }
+        if files.is_empty() {
+            files = self.in_folder(self.folder_of(file), system, name).to_vec();
+        }
+        files.retain(|&other| self.package_name(other) == package);
+
+        self.in_files(files, name, space)
+    }
+
+    /// What a file can name without any binding of its own.
+    pub(super) fn global(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {
+        match self.rules(Unit::File(file)).modules {
+            Some(Modules::Cargo) if space == Spaces::MACRO => self.macro_named(file, name),
+            Some(Modules::Cargo) if space.meets(Spaces::TYPE) => {
+                let library = cargo::library(self.db, self.view, name).map(|root| Found::def(DefRef::new(root, FILE)));
+                library.unwrap_or_default()
+            }
+            Some(Modules::Cargo) => Found::miss(Miss::Foreign),
+            Some(Modules::Java) if space != Spaces::CALL && name.starts_with(char::is_lowercase) => {
+                self.located(Some(java::package(self.db, self.view, name)), Modules::Java, name)
+            }
+            Some(Modules::Go) => self.package_imported_as(file, name),
+            Some(Modules::Include) => self.included(file, name, space),
+            Some(Modules::Node) => {
+                let declared = self.in_files(modules::ambient_files(self.db, self.view).iter().copied(), name, space);
+                if declared.is_found() { declared } else { Found::miss(Miss::Foreign) }
+            }
+            Some(Modules::Java) => Found::miss(Miss::Foreign),
+            _ => Found::default(),
+        }
+    }
+
+    /// A package need not be named as its folder is.
+    fn package_imported_as(&mut self, file: File, name: &'db str) -> Found<'db> {
+        let root = DefRef::new(file, FILE);
+        if self.outside(root.unit, name).is_found() {
+            return Found::default();
+        }
+        for import in
+            self.defs(root, self.def(root).members).filter(|&it| self.def(it).sort == Sort::Import).collect::<Vec<_>>()
+        {
+            let found = self.follow(import, Spaces::ALL);
+            let files =
+                found.package.map_or(&[][..], |(system, folder)| modules::files_in(self.db, self.view, folder, system));
+            if files.iter().take(2).any(|&file| self.package_name(file) == name) {
+                return found;
+            }
+        }
+        Found::default()
+    }
+
+    /// `macro_rules!` is scoped by the order of the text, which comes close to "anywhere in the package".
+    pub(super) fn macro_named(&mut self, from: File, name: &'db str) -> Found<'db> {
+        if self.prelude_of(Unit::File(from)).is_some_and(|prelude| self.named(prelude, name).next().is_some()) {
+            return Found::default();
+        }
+        let package = cargo::package_of(self.db, self.view, from.path(self.db));
+        let mut found = Found::default();
+        for &file in files_defining(self.db, self.view, name.to_owned()) {
+            if cargo::package_of(self.db, self.view, file.path(self.db)) == package {
+                let model = self.model(Unit::File(file));
+                for (id, _) in model.defs().filter(|&(id, def)| def.is(Kind::Macro) && model.def_name(id) == name) {
+                    found.add(Found::def(DefRef::new(file, id)));
+                }
+            }
+        }
+        found
+    }
+
+    fn included(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {
+        let closure = include::closure(self.db, self.view, file);
+        let mut found = self.in_files(closure.files.iter().copied(), name, space);
+        found.hits.retain(|hit| !(self.def(hit.def).flags.has(Flags::SHIM) && self.def(hit.def).sort.is_type()));
+        // A header may use what its includer has seen, and a structure may be completed there.
+        let is_header = !file.path(self.db).ends_with(".c");
+        if let Some(home) = self.home.filter(|&home| home != file && !found.is_found()) {
+            let seen = include::closure(self.db, self.view, home).files.iter().copied();
+            found = self.in_files(std::iter::once(home).chain(seen), name, space);
+            found.hits.retain(|hit| !self.def(hit.def).flags.has(Flags::SHIM));
+        }
+        if found.is_found() || !(is_header || closure.has_gaps || space == Spaces::TAG) {
+            return Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found };
+        }
+        let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();
+        files.retain(|&other| self.rules(Unit::File(other)).modules == Some(Modules::Include));
+        files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), file.path(self.db))));
+        let mut found = self.in_files(files, name, space);
+        let in_header = |def: DefRef| def.file().is_some_and(|file| !file.path(self.db).ends_with(".c"));
+        found.hits.retain(|hit| {
+            (space == Spaces::TAG || in_header(hit.def) || self.is_linked(hit.def)) && !self.is_unlikely(hit.def)
+        });
+        found.hits.retain(|hit| !self.def(hit.def).flags.has(Flags::SHIM));
+        self.is_guess |= found.is_found() && space != Spaces::TAG;
+        Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found }
+    }
+}

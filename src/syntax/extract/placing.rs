@@ -1,0 +1,225 @@
+//! Puts each definition in its scope, and gives it what the rest of the text says about it.
+
+use super::bindings::{Bindings, Draft};
+use super::marks::Mark;
+use crate::syntax::Kind;
+use crate::syntax::model::{Flags, Sort, Spaces};
+use crate::syntax::query::{Op, Part, Site, Tag};
+use crate::syntax::rules::{Locals, Namespaces};
+use crate::text::Span;
+
+/// Later assignments to a variable add nothing to its type.
+const MAX_SOURCES: usize = 6;
+
+impl<'a> Bindings<'a> {
+    /// The scope that receives a draft.
+    fn site(&self, index: usize, mark: &Mark) -> usize {
+        let draft = &self.drafts[index];
+        let at = if draft.name_span.start < draft.name_span.end { draft.name_span } else { mark.span };
+        let is_inside_it = |owner: usize| {
+            let other = &self.drafts[owner];
+            !draft.sort.is_variable()
+                && other.mark.is_some_and(|other| mark.span.covers(other.span))
+                && !other.sort.is_variable()
+        };
+        let mut around = self.scopes.around(at).filter(|(_, scope)| match scope.data {
+            Some(owner) => mark.settings.site == Site::Own || !is_inside_it(owner),
+            None => draft.sort.is_variable() || !mark.span.covers(scope.span),
+        });
+        let found = match mark.settings.site {
+            Site::File => None,
+            Site::Nearest | Site::Own => around.next(),
+            Site::Function => around.find(|(_, scope)| scope.data.is_some()),
+            Site::Class => around.find(|(_, scope)| scope.data.is_some_and(|it| self.drafts[it].sort.is_container())),
+        };
+        found.map_or(0, |(scope, _)| scope)
+    }
+
+    pub(super) fn place(&mut self, index: usize) {
+        let Some(mark) = self.drafts[index].mark else { return };
+        let scope = self.site(index, &mark);
+        let (name, name_span, sort) = (self.drafts[index].name, self.drafts[index].name_span, self.drafts[index].sort);
+        if sort.is_variable() && !name.is_empty() && self.rebinds(index, scope) {
+            return;
+        }
+        let owner = self.scopes.list[scope].data;
+        let mut owners = self.scopes.outwards(Some(scope)).filter_map(|(_, scope)| scope.data);
+        let mut parent = owners.find(|&it| it != index && self.drafts[it].sort.is_container()).unwrap_or(0);
+        drop(owners);
+        if let Some(ty) = mark.part(Part::Owner) {
+            let name = self.marks.last_name(ty).map_or("", |name| self.marks.slice(name));
+            let block = Draft::new(name, ty, Sort::Item(Kind::Impl), None, self.rules);
+            self.drafts.push(Draft { ty: Some(ty), parent, ..block });
+            parent = self.drafts.len() - 1;
+        }
+        self.drafts[index].parent = parent;
+        let is_listed = matches!(sort, Sort::Parameter | Sort::TypeParameter);
+        let is_member = !is_listed && owner.is_some_and(|it| it != index && self.drafts[it].sort.is_container());
+        if let Some(owner) = owner.filter(|_| is_listed) {
+            self.add_parameter(owner, index);
+        }
+        if is_member || name == crate::syntax::model::WILDCARD {
+            self.add_member(parent, index);
+        } else {
+            self.drafts[index].flags |= Flags::LOCAL;
+            if !sort.is_container() {
+                self.drafts[index].reach = self.reach(index, &mark, scope);
+            }
+        }
+        if !name.is_empty() && name_span.start < name_span.end && mark.part(Part::Owner).is_none() {
+            let known = self.names.entry(name).or_default();
+            known.insert(known.partition_point(|&(other, _)| other <= scope), (scope, index));
+        }
+    }
+
+    fn add_member(&mut self, container: usize, index: usize) {
+        let in_type = !self.drafts[container].sort.eq(&Sort::Item(Kind::Module));
+        let draft = &mut self.drafts[index];
+        draft.sort = match draft.sort {
+            Sort::Item(Kind::Function) if in_type && !draft.name.is_empty() => Sort::Item(Kind::Method),
+            Sort::Item(Kind::Variable) if in_type => Sort::Item(Kind::Field),
+            sort => sort,
+        };
+        if !draft.name.is_empty() {
+            self.drafts[container].members.push(index);
+        }
+    }
+
+    fn add_parameter(&mut self, owner: usize, index: usize) {
+        if self.drafts[index].sort == Sort::TypeParameter {
+            return self.drafts[owner].generics.push(index);
+        }
+        let function = &self.drafts[owner];
+        let receives = self.rules.first_parameter_receives
+            && function.parameters.is_empty()
+            && matches!(function.sort, Sort::Item(Kind::Method | Kind::Constructor))
+            && !function.flags.has(Flags::STATIC | Flags::RECEIVER);
+        if receives || self.drafts[index].flags.has(Flags::RECEIVER) {
+            self.drafts[index].flags |= Flags::RECEIVER;
+            self.drafts[owner].flags |= Flags::RECEIVER;
+            self.drafts[owner].receiver = self.drafts[index].ty;
+        } else {
+            self.drafts[owner].parameters.push(index);
+        }
+    }
+
+    fn reach(&self, index: usize, mark: &Mark, scope: usize) -> Span {
+        let (draft, scope) = (&self.drafts[index], &self.scopes.list[scope]);
+        let end_of = |parts: &[Part]| parts.iter().filter_map(|&part| mark.part(part)).map(|span| span.end).max();
+        let start = match (draft.sort, self.rules.locals) {
+            (Sort::Parameter, _) if self.rules.namespaces == Namespaces::TypesApart => Some(mark.span.end),
+            // Defaults and annotations do not see the parameters.
+            (Sort::Parameter, _) => scope
+                .data
+                .and_then(|owner| self.drafts[owner].part(Part::Body))
+                .map(|body| body.start)
+                .or(Some(mark.span.end)),
+            (Sort::Item(Kind::Variable), Locals::AfterName) => Some(draft.name_span.end),
+            (Sort::Item(Kind::Variable), Locals::AfterValue | Locals::Shadowing) => {
+                end_of(&[Part::Name, Part::Type, Part::Value, Part::Elements, Part::Keys])
+            }
+            (Sort::Item(Kind::Variable), Locals::WholeScope) if mark.tag != Tag::Definition(Sort::Parameter) => {
+                scope.data.and_then(|owner| self.drafts[owner].part(Part::Body)).map(|body| body.start)
+            }
+            _ => None,
+        };
+        Span { start: start.unwrap_or(scope.span.start), end: scope.span.end }
+    }
+
+    /// Folds a draft into the variable that its scope already has by that name.
+    fn rebinds(&mut self, index: usize, scope: usize) -> bool {
+        let draft = &self.drafts[index];
+        let (name, span) = (draft.name, draft.name_span);
+        if draft.sort != Sort::Item(Kind::Variable) {
+            return false;
+        }
+        let first = self.in_scope(scope, name).iter().rev().map(|&(_, other)| other).find(|&other| {
+            let other = &self.drafts[other];
+            let same_pattern = other.mark.map(|mark| mark.span) == draft.mark.map(|mark| mark.span);
+            match self.rules.locals {
+                Locals::Shadowing => same_pattern,
+                Locals::AfterName => false,
+                _ => other.sort.is_variable(),
+            }
+        });
+        if first.is_none() && !self.outer.contains(&(scope, name)) {
+            return false;
+        }
+        let ty = draft.ty;
+        self.drafts[index].mark = None;
+        self.claimed.remove(&span);
+        self.by_span.remove(&span);
+        self.rebound.insert(span);
+        if let Some(first) = first {
+            self.by_span.insert(span, first);
+            self.add_source(first, span, ty);
+        }
+        true
+    }
+
+    fn add_source(&mut self, variable: usize, pattern: Span, ty: Option<Span>) {
+        let draft = &mut self.drafts[variable];
+        draft.ty = draft.ty.or(ty);
+        if draft.sources.len() < MAX_SOURCES {
+            draft.sources.push(pattern);
+        }
+    }
+
+    /// `self.x = …` gives the class a field, unless it has one.
+    pub(super) fn assign_attribute(&mut self, target: Span, mark: Mark<'a>) {
+        let marks = self.marks;
+        let Some((_, member)) = marks.expr(target) else { return };
+        let Some((object, name_span)) = member.part(Part::Of).zip(member.part(Part::Name)) else { return };
+        self.rebound.insert(name_span);
+        let class = match marks.expr(object) {
+            Some((Op::This, _)) => Some(self.container_at(object)),
+            Some((Op::Name, _)) => self
+                .local(marks.slice(object), object, Spaces::VALUE)
+                .filter(|&local| self.drafts[local].flags.has(Flags::RECEIVER))
+                .map(|local| self.drafts[local].parent),
+            _ => None,
+        };
+        let Some(class) = class.filter(|&class| self.drafts[class].sort.is_type()) else { return };
+        let name = marks.slice(name_span);
+        let Some((scope, _)) = self.scopes.around(target).find(|(_, scope)| scope.data == Some(class)) else { return };
+        let ty = mark.part(Part::Type);
+        match self.in_scope(scope, name).first() {
+            Some(&(_, field)) if self.drafts[field].sort.is_variable() => self.add_source(field, target, ty),
+            Some(_) => {}
+            None => {
+                let (index, draft) =
+                    (self.drafts.len(), Draft::new(name, name_span, Sort::Item(Kind::Field), None, self.rules));
+                self.drafts.push(Draft { flags: Flags::ASSIGNED, parent: class, ty, sources: vec![target], ..draft });
+                self.drafts[class].members.push(index);
+
+                let known = self.names.entry(name).or_default();
+                known.insert(known.partition_point(|&(other, _)| other <= scope), (scope, index));
+            }
+        }
+    }
+
+    /// Gives supertypes, bounds and returned values to the definitions that they belong to.
+    pub(super) fn attach(&mut self, mark: &Mark<'a>) {
+        match mark.tag {
+            Tag::Supertype if !mark.is_in_definition() => {
+                // An embedded type without a name is a container itself.
+                let is_around = |&it: &usize| self.drafts[it].sort.is_container() && self.drafts[it].reach != mark.span;
+                let class = self.owners(mark.span).find(is_around).unwrap_or(0);
+                self.drafts[class].supers.push(mark.span);
+            }
+            Tag::Bound => {
+                let name =
+                    mark.part(Part::Name).and_then(|name| self.local(self.marks.slice(name), name, Spaces::TYPE));
+                if let Some(parameter) = name {
+                    self.drafts[parameter].supers.extend(mark.parts(Part::Type));
+                }
+            }
+            Tag::Return => {
+                if let Some(function) = self.function_at(mark.span) {
+                    self.add_source(function, mark.span, None);
+                }
+            }
+            _ => {}
+        }
+    }
+}
