@@ -2,7 +2,7 @@
 
 use super::resolver::Resolver;
 use super::types::{DefRef, Found, Hit, Ty, Unit};
-use crate::db::{files_defining};
+use crate::db::files_defining;
 use crate::syntax::Kind;
 use crate::syntax::model::Sort;
 
