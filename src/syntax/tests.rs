@@ -118,6 +118,7 @@ fn python() {
         Private Method A._p: def _p(self) -> int
         Type: int int
         Inherit: B
+        Write: y
         Read: self z y property self y
     "#]],
     );
