@@ -130,7 +130,8 @@ fn shrink(output: &str, hints: &Hints) -> Digest {
     if output.len() > MAX_WHOLE_BYTES || memchr::memchr_iter(b'\n', output.as_bytes()).count() > MAX_VIEWED_LINES {
         return thinned();
     }
-    let lines = terminal::lines(output);
+    let body = terminal::without_meter(output);
+    let lines = terminal::lines(&body);
     let text = terminal::join(&lines);
     if hints.is_small(text.len()) {
         return Digest {

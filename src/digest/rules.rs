@@ -65,6 +65,7 @@ struct Section {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum View {
+    Json,
     Html,
     Diff,
     Commits,

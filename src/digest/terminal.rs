@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::wording::{self, Tone};
 
+const MAX_METER_BYTES: usize = 600;
 const MAX_RESCUED_BYTES: usize = 1000;
 /// A redraw reaches no further up than a screen is high.
 const MAX_ROWS_UP: usize = 200;
@@ -30,6 +31,16 @@ pub fn lines(output: &str) -> Vec<Line<'_>> {
         screen.push(line);
     }
     screen
+}
+
+/// Without curl's progress meter, which lands in the middle of the body when both streams share a pipe.
+pub fn without_meter(output: &str) -> Cow<'_, str> {
+    if !crate::text::prefix(output, 2000).contains("% Total    % Received") {
+        return output.into();
+    }
+    let header = r" +% Total +% Received.*\n.*Dload.*\n";
+    let reading = r"\r[ 0-9.kMG]{40,60}(?:[-0-9: ]{8} ){3}[ 0-9.kMG]{5}\n?";
+    wording::pattern(&format!("{header}|{reading}")).replace_all(output, "")
 }
 
 /// One line without its control sequences.
@@ -84,8 +95,9 @@ fn draw(line: &str) -> (String, usize) {
             _ if c < ' ' && c != '\t' => {}
             _ => {
                 if std::mem::take(&mut returned) {
-                    // A progress meter on one stream can overwrite an error on the other.
+                    // A progress meter on one stream can overwrite data or an error on the other.
                     match wording::tone(&shown[drawn_from..]).0 {
+                        _ if shown.len() - drawn_from > MAX_METER_BYTES => shown.push(' '),
                         Tone::Alarmed if shown.len() < MAX_RESCUED_BYTES => shown.push(' '),
                         _ => shown.truncate(drawn_from),
                     }

@@ -43,6 +43,8 @@ fn choose(rows: &[Row], plan: &Plan, room: Room, limit: usize) -> Vec<bool> {
     };
     let mut chosen = vec![false; rows.len()];
     let mut used = 0;
+    let has_failures = rows.iter().any(|row| row.role.is_failure());
+    let is_short = rows.iter().map(|row| row.text.len() * row.weight).sum::<usize>() < room.aim * 20;
     for rank in [Rank::Verdict, Rank::Failure, Rank::Cause, Rank::Further, Rank::Notable, Rank::Ordinary, Rank::Filler]
     {
         let mut candidates: Vec<usize> = (0..rows.len()).filter(|&at| plan.ranks[at] == rank && !chosen[at]).collect();
@@ -55,12 +57,18 @@ fn choose(rows: &[Row], plan: &Plan, room: Room, limit: usize) -> Vec<bool> {
             Rank::Verdict | Rank::Cause | Rank::Further => limit,
             Rank::Notable => (used + room.aim).max(room.aim),
             // Part of a long run of unlike lines is hardly more use than a glimpse of it, but all of a short one is.
-            Rank::Ordinary if all_fit(room.aim * 2) => limit,
+            Rank::Ordinary if all_fit(room.aim * 2) && (has_failures || is_short) => limit,
             Rank::Ordinary => (used + room.aim / 3).max(room.aim),
             _ => room.aim * 3 / 4,
         };
         match rank {
             Rank::Verdict => candidates.reverse(),
+            // When they cannot all fit, stated errors come before findings, and the last as well as the first.
+            Rank::Failure => {
+                let mut turns: Vec<(usize, usize)> = candidates.iter().copied().enumerate().collect();
+                turns.sort_by_key(|&(nth, at)| (rows[at].role == Role::Finding, nth.min((candidates.len() - nth) * 3)));
+                candidates = turns.into_iter().map(|(_, at)| at).collect();
+            }
             Rank::Ordinary | Rank::Filler => candidates.sort_by_key(|&at| (at * 2).min(rows.len() - at)),
             _ => {}
         }
@@ -72,8 +80,10 @@ fn choose(rows: &[Row], plan: &Plan, room: Room, limit: usize) -> Vec<bool> {
             if used + price <= ceiling.min(limit) {
                 used += price;
                 wanted.iter().for_each(|&at| chosen[at] = true);
-            } else if (refused += 1, refused > 3).1 {
+            } else if refused == 3 {
                 break;
+            } else {
+                refused += 1;
             }
         }
     }

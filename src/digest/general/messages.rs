@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::classify::{self, Role};
 use super::plan::{Plan, Rank};
-use super::records::{Record, Row};
+use super::records::{self, Record, Row};
 use super::repeats;
 use crate::digest::template::grouped;
 use crate::digest::{shorten, template, wording};
@@ -98,8 +98,9 @@ fn rank_record(rows: &[Row], record: &Record, rank: Rank, explain: bool, plan: &
         *count += 1;
         plan.needs[at] = Some(start);
         plan.ranks[at] = match row.role {
-            Role::Blank => Rank::Dropped,
+            Role::Blank | Role::Noise => Rank::Dropped,
             Role::Frame => match own_frames.binary_search(&at) {
+                Ok(0) if record.place.is_none() => strong.min(rank.max(Rank::Cause)),
                 Ok(depth) if *count == 1 && (depth < 4 || depth + 3 >= own_frames.len()) => strong,
                 Ok(_) if *count == 1 => Rank::Filler,
                 // With no frame of the project's own, the innermost is the only clue.
@@ -140,7 +141,9 @@ pub fn is_marked(text: &str, next: Option<&Row>) -> bool {
         let code = text.split_once(['|', '│']).filter(|(gutter, _)| gutter.trim().is_empty());
         code.is_some_and(|(_, code)| code.contains('^') || code.trim_start().starts_with("--"))
     };
-    text.trim_start().starts_with('>') || is_pointer(text) || next.is_some_and(|next| is_pointer(next.text))
+    text.trim_start().starts_with('>')
+        || is_pointer(text)
+        || next.is_some_and(|next| is_pointer(next.text) || records::is_carets(next))
 }
 
 /// A line that gives a value, a cause or a place.

@@ -16,7 +16,7 @@ use self::plan::{Plan, Rank};
 use self::records::{Record, Row};
 use super::rules::Rules;
 use super::terminal::Line;
-use super::{Hints, relevance, wording};
+use super::{Hints, Room, relevance, wording};
 
 /// How many of a test's loose lines are taken as its report.
 const REPORT_LINES: usize = 40;
@@ -52,11 +52,29 @@ pub fn digest(lines: &[Line], rules: &Rules, hints: &Hints) -> (String, Failures
         false => 5,
     };
     keep_ends(&rows, &is_loose, tail, &mut plan);
+    // Like lines with nothing else among them are data that was asked for, and not noise.
+    let is_data =
+        !has_failed && records.is_empty() && rows.iter().all(|row| !matches!(row.role, Role::Pass | Role::Noise));
+    if is_data {
+        show_data(&rows, hints.room(), &mut plan);
+    }
     let failures = failures::gather(&rows, &records, &plan);
     for at in relevance::nearest(hints.query.as_deref(), rows.iter().map(|row| row.text)).into_iter().take(12) {
         plan.raise(at, Rank::Cause);
     }
     (layout::print(&rows, &plan, hints.room()), failures)
+}
+
+/// All of it if that is cheap, else a sample from both ends.
+fn show_data(rows: &[Row], room: Room, plan: &mut Plan) {
+    let bytes: usize = rows.iter().map(|row| (row.text.len() + 1) * row.weight).sum();
+    if bytes <= (room.aim * 5 / 2).min(room.most / 2) {
+        *plan = Plan::new(rows.len());
+        plan.ranks.fill(Rank::Cause);
+        return;
+    }
+    let ends = (0..rows.len()).take(8).chain((0..rows.len()).rev().take(4));
+    ends.filter(|&at| rows[at].role != Role::Blank).for_each(|at| plan.raise(at, Rank::Filler));
 }
 
 fn is_library_source(rows: &[Row], at: usize) -> bool {

@@ -68,12 +68,21 @@ fn settle_roles(rows: &mut [Row]) {
         match role {
             Role::Pass if few_passes => rows[at].role = Role::Plain,
             Role::Pass => {
+                // Go prints what a test logged between its start and its verdict.
+                if text.starts_with("--- PASS") {
+                    let logged = rows[..at].iter_mut().rev().take_while(|row| row.indent > 0);
+                    logged.filter(|row| row.role == Role::Finding).for_each(|row| row.role = Role::Noise);
+                }
                 // The name of a suite says nothing once its tests are gone.
                 let mut above = parent.filter(|&above| above + 1 == at);
                 while let Some(suite) = above.filter(|&suite| rows[suite].role == Role::Plain) {
                     rows[suite].role = Role::Noise;
                     above = rows[suite].parent.filter(|&outer| outer + 1 == suite);
                 }
+            }
+            // Some compilers quote a line with no gutter, and only put carets under it.
+            _ if at > 0 && rows.get(at + 1).is_some_and(is_carets) && opens_with_place(&rows[at - 1]) => {
+                rows[at].role = Role::Excerpt;
             }
             // Far from any numbered line, a bar is a table's or a tree's, and not a gutter.
             Role::Excerpt if !rows[at.saturating_sub(6)..rows.len().min(at + 3)].iter().any(is_numbered) => {
@@ -93,6 +102,10 @@ fn settle_roles(rows: &mut [Row]) {
             _ => {}
         }
     }
+}
+
+pub fn is_carets(row: &Row) -> bool {
+    row.role == Role::Blank && row.text.contains('^')
 }
 
 fn is_numbered(row: &Row) -> bool {
@@ -134,6 +147,7 @@ fn body_end(rows: &[Row], start: usize) -> usize {
         let after_gap = at > end && rows[at - 1].text.is_empty();
         let belongs = match row.role {
             Role::Blank if at - end < 3 => continue,
+            Role::Noise if is_deeper && !after_gap => true,
             Role::Blank | Role::Pass | Role::Noise | Role::Kept | Role::Item | Role::Heading => false,
             Role::Frame => is_deeper || !after_gap,
             Role::Excerpt => true,

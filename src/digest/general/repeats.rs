@@ -66,7 +66,8 @@ fn clusters(rows: &[Row], members: impl Iterator<Item = usize>) -> Vec<Vec<usize
             }
         }
     }
-    clusters.into_iter().map(|(_, mut members)| (members.sort_unstable(), members).1).collect()
+    clusters.iter_mut().for_each(|(_, members)| members.sort_unstable());
+    clusters.into_iter().map(|(_, members)| members).collect()
 }
 
 fn fold_cluster(rows: &[Row], members: &[usize], plan: &mut Plan) {

@@ -167,11 +167,14 @@ fn section(file: &File, context: usize, room: usize) -> String {
                 .flat_map(|(nth, &at)| (0..hunks[at].len()).map(move |line| (at, line + nth.min(9) * 8))),
         );
     }
-    let starts: Vec<usize> =
+    let mut next_line: Vec<usize> =
         hunks.iter().scan(0, |next, hunk| Some(std::mem::replace(next, *next + hunk.len()))).collect();
-    let mut next_line = starts.clone();
+
     order.sort_by_key(|&(at, depth)| (depth / 8, at, depth));
-    let by_merit = order.iter().map(|&(at, _)| (next_line[at], next_line[at] += 1).0);
+    let by_merit = order.iter().map(|&(at, _)| {
+        next_line[at] += 1;
+        next_line[at] - 1
+    });
     let mut out = vec![heading(file)];
     let shown = super::fitting(by_merit, |at| body[at].len() + 1, room.saturating_sub(out[0].len()));
     let mut next = 0;

@@ -9,13 +9,15 @@ use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::Input;
 use crate::digest::outliers::{self, Cell};
 use crate::digest::template::{self, grouped};
 use crate::digest::wording::{self, Tone};
-use crate::digest::{Room, relevance, shorten};
+use crate::digest::{Room, SMALL_BYTES, relevance, shorten};
 
 /// Items beyond this many are judged for errors only, which bounds the survey's memory.
 const MAX_SURVEYED: usize = 20_000;
+const MAX_LINES_AROUND: usize = 60;
 const MAX_LEAVES: usize = 200;
 
 /// How much to keep. Each is tried in turn until one fits.
@@ -100,6 +102,23 @@ pub fn digest(text: &str, query: Option<&str>, room: Room) -> Option<String> {
     whole
         .filter(|whole| whole.len() <= content_room)
         .or_else(|| fitting.into_iter().find(|(text, room)| text.len() <= *room).map(|(text, _)| text))
+}
+
+/// JSON with a few other lines around it, such as a response's headers or a script's banner.
+pub fn digest_embedded(input: &Input) -> Option<String> {
+    let opens = |line: &str| line.starts_with(['{', '[']) && !line[1..].starts_with(char::is_alphabetic);
+    let before: Vec<&str> = input.texts().take_while(|line| !opens(line)).take(MAX_LINES_AROUND).collect();
+    let rest = input.text.get(before.iter().map(|line| line.len() + 1).sum()..)?;
+    let mut values = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>();
+    let mut end = 0;
+    while values.next().is_some_and(|value| value.is_ok_and(|value| value.get().starts_with(['{', '[']))) {
+        end = values.byte_offset();
+    }
+    let (json, after) = rest.split_at(end);
+    let before = before.join("\n");
+    let room = Room { most: input.room.most.checked_sub(before.len() + after.len() + 1)?, ..input.room };
+    let json = (before.len() + after.len() <= SMALL_BYTES).then(|| digest(json, input.query, room))??;
+    Some(format!("{before}\n{json}{after}").trim().to_owned())
 }
 
 /// Adds a remark to a digest of JSON so that it stays valid.

@@ -41,7 +41,8 @@ impl Input<'_> {
 
 pub fn digest(input: &Input, has_failed: bool) -> Option<String> {
     // After a failure, only the command can tell a listing from an error report that quotes one.
-    let views: [(View, fn(&Input) -> Option<String>); 8] = [
+    let views: [(View, fn(&Input) -> Option<String>); 9] = [
+        (View::Json, json::digest_embedded),
         (View::Commits, commits::digest),
         (View::Diff, diff::digest),
         (View::Html, html::digest),
@@ -51,7 +52,7 @@ pub fn digest(input: &Input, has_failed: bool) -> Option<String> {
         (View::Table, table::digest),
         (View::Prose, prose::digest),
     ];
-    let is_tried = |view: &View| !has_failed || input.named.contains(view) || *view == View::Html;
+    let is_tried = |view: &View| !has_failed || input.named.contains(view) || matches!(view, View::Json | View::Html);
     views.iter().filter(|(view, _)| is_tried(view)).find_map(|(_, digest)| digest(input))
 }
 

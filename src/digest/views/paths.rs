@@ -14,6 +14,7 @@ pub fn digest(input: &Input) -> Option<String> {
     let mut branch: Vec<&str> = Vec::new();
     let mut after_blank = true;
     for line in input.texts() {
+        let is_filler = matches!(line, "" | ".") || line.starts_with("total ");
         let inside = |name: &str| if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") };
         if let Some(name) = line.strip_suffix(':').filter(|name| after_blank && !name.contains(": ")) {
             folder = name;
@@ -23,9 +24,9 @@ pub fn digest(input: &Input) -> Option<String> {
             branch.truncate(depth);
             branch.push(name);
             entries.push((branch.join("/"), None));
-        } else if is_path(line, is_named) {
+        } else if is_path(line, is_named) && !is_filler {
             entries.push((inside(line), None));
-        } else if !line.is_empty() && !line.starts_with("total ") {
+        } else if !is_filler {
             others.push(line);
         }
         after_blank = line.is_empty();
