@@ -58,12 +58,16 @@ impl Family {
         self.leader.try_wait().map_or(Some(1), |status| code(status?))
     }
 
-    /// Whether anything in the command's process group still runs.
+    /// Whether anything in the command's session still runs.
     pub fn is_alive(&mut self) -> bool {
         let id = self.leader.id() as i32;
+        if self.exit_code().is_none() {
+            return true;
+        }
+        // Listing every process would double the time of a short command. If it is the newest, it started none.
+        let is_newest = std::fs::read_to_string("/proc/loadavg").is_ok_and(|load| load.ends_with(&format!(" {id}\n")));
         // SAFETY: plain integer arguments, and signal 0 only asks.
-        self.exit_code().is_none()
-            || (unsafe { libc::kill(-id, 0) } == 0 && members(id).is_none_or(|pids| !pids.is_empty()))
+        !is_newest && members(id).map_or_else(|| unsafe { libc::kill(-id, 0) } == 0, |members| !members.is_empty())
     }
 
     pub fn signal(&self, signal: Signal) {
@@ -78,7 +82,7 @@ impl Family {
 
 impl Drop for Family {
     fn drop(&mut self) {
-        if self.is_alive() {
+        if self.exit_code().is_none() {
             self.signal(Signal::Kill);
             let _ = self.leader.wait();
         }

@@ -11,6 +11,8 @@ mod shorten;
 mod sieve;
 mod template;
 mod terminal;
+#[cfg(test)]
+mod tests;
 mod views;
 mod wording;
 

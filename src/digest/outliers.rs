@@ -40,12 +40,16 @@ pub fn survey<'a, K: Hash + Eq + Clone>(cells: impl IntoIterator<Item = Cell<'a,
         values.sort_by_cached_key(|same| std::cmp::Reverse(weight(same)));
         let filled: usize = values.iter().map(|same| weight(same)).sum();
         let is_clock = column[0].value.matches(':').count() >= 2;
-        let rare_values: Vec<_> = values.iter().filter(|same| weight(same) <= rare).collect();
-        let rare_rows: usize = rare_values.iter().map(|same| weight(same)).sum();
-        let common_values = values.len() - rare_values.len();
-        let has_states = common_values <= MAX_STATES && rare_values.len() <= MAX_STATES && rare_rows <= filled / 8;
+        // Sentences are compared by their wording, since their numbers and names make each one unique.
+        let is_worded = values.len() > MAX_STATES && column[0].value.contains(' ');
+        let wordings = is_worded.then(|| grouped(&column, |cell| template::kind(cell.value.trim_matches('"'))));
+        let states = wordings.as_ref().unwrap_or(&values);
+        let rare_states: Vec<_> = states.iter().filter(|same| weight(same) <= rare).collect();
+        let rare_rows: usize = rare_states.iter().map(|same| weight(same)).sum();
+        let common_states = states.len() - rare_states.len();
+        let has_states = common_states <= MAX_STATES && rare_states.len() <= MAX_STATES && rare_rows <= filled / 8;
         if rows >= 10 && !is_clock && (has_states || filled <= rare) {
-            for same in rare_values {
+            for same in rare_states {
                 odd.extend(same.iter().take(3).map(|cell| (weight(same), cell.row, key.clone())));
             }
         }

@@ -66,6 +66,10 @@ pub fn list<T: AsRef<str>>(items: &[T], separator: &str, limit: usize) -> String
 
 /// Paths by folder: all their names if those fit, else the smaller folders' names and the larger ones' counts.
 pub fn paths(paths: &[&str], separator: &str, limit: usize) -> String {
+    // A count would say nothing of one flat list.
+    if !paths.iter().any(|path| path.trim_end_matches('/').contains('/')) {
+        return list(paths, ", ", limit * 3 / 2);
+    }
     let deepest = paths.iter().map(|path| path.matches('/').count()).max().unwrap_or(0).clamp(1, 12);
     let mut entries = Vec::new();
     for depth in (1..=deepest).rev() {

@@ -3,7 +3,6 @@
 //! It keeps the head, the tail, the first few lines of each shape and the lines around trouble, and counts the rest.
 //! Invariant: its memory is bounded, and what it keeps does not depend on how the stream was cut into pieces.
 
-use std::collections::hash_map::Entry;
 use std::sync::LazyLock;
 
 use aho_corasick::AhoCorasick;
@@ -18,9 +17,9 @@ const BLOCK_BYTES: usize = 256 << 10;
 const HEAD_LINES: usize = 60;
 const TAIL_BYTES: usize = 16 << 10;
 const LINE_BYTES: usize = 2000;
-const MAX_SHAPES: usize = 100_000;
+const MAX_SHAPES: usize = 30_000;
 /// How many lines of one shape or kind are kept, and how many bytes of all: for calm lines, warnings and errors.
-const QUOTAS: [usize; 3] = [3, 3, 20];
+const QUOTAS: [usize; 3] = [5, 5, 20];
 const ROOM: [usize; 3] = [150_000, 100_000, 600_000];
 /// What a kept line costs beyond its text, so that short lines cannot add up.
 const LINE_OVERHEAD: usize = 24;
@@ -61,10 +60,10 @@ static TROUBLE: LazyLock<Regex> = LazyLock::new(|| {
     .expect("a built-in pattern is valid")
 });
 
-#[derive(Clone)]
+#[derive(Clone, Copy)]
 struct Shape {
-    /// The kept line that counts the others.
-    first: usize,
+    /// The kept line that counts the others, unless there was no room for one.
+    first: Option<usize>,
     seen: usize,
     quota: usize,
 }
@@ -76,7 +75,7 @@ pub struct Sieve {
     lines: usize,
     kept: Vec<Line<'static>>,
     shapes: FxHashMap<u64, Shape>,
-    /// Trouble by its wording, for logs in which names make every line's shape new.
+    /// Lines by their wording, for logs in which names make many shapes of one message.
     kinds: FxHashMap<u64, Shape>,
     used: [usize; 3],
     context_left: usize,
@@ -119,11 +118,9 @@ impl Sieve {
             if std::iter::from_fn(|| server_errors.next_if(|&at| at < end)).count() > 0 {
                 shape = !shape;
             }
-            match self.shapes.get_mut(&shape) {
+            match self.shapes.get(&shape) {
                 _ if line.is_empty() => {}
-                Some(known) if known.seen >= known.quota && self.context_left == 0 => {
-                    self.kept[known.first].repeats += 1
-                }
+                Some(known) if known.seen >= known.quota && self.context_left == 0 => self.count(known.first),
                 _ => self.consider(shape, &block[..start], line),
             }
             self.lines += usize::from(line.ends_with(b"\n"));
@@ -132,54 +129,44 @@ impl Sieve {
     }
 
     fn consider(&mut self, shape: u64, before: &[u8], line: &[u8]) {
-        let number = self.lines + 1;
-        let is_context = self.context_left > 0 && self.used[2] < ROOM[2];
         // The first lines after an error are kept in any case, and later ones while they are indented.
         let goes_on = line.first().is_some_and(u8::is_ascii_whitespace) || self.context_left + 4 > CONTEXT_LINES;
+        let is_context = self.context_left > 0 && self.used[Tone::Alarmed as usize] < ROOM[Tone::Alarmed as usize];
         self.context_left = if is_context && goes_on { self.context_left - 1 } else { 0 };
-        let mut tone = Tone::Calm;
-        let mut is_spent = false;
-        if TROUBLE.is_match(line) {
-            let text = String::from_utf8_lossy(line);
-            let text = terminal::plain(&text);
-            tone = wording::tone(&text).0;
-            if tone != Tone::Calm && self.used[tone as usize] < ROOM[tone as usize] {
-                let fresh = Shape { first: self.kept.len(), seen: 0, quota: QUOTAS[tone as usize] };
-                let kind = self.kinds.entry(template::kind(&text)).or_insert(fresh);
-                kind.seen += 1;
-                is_spent = kind.seen > kind.quota;
-                if is_spent && !is_context {
-                    let first = kind.first;
-                    self.kept[first].repeats += 1;
-                    if self.shapes.len() < MAX_SHAPES {
-                        self.shapes.insert(shape, Shape { first, seen: 0, quota: 0 });
-                    }
-                    return;
-                }
-            }
-        }
-        let class = if is_context { Tone::Alarmed } else { tone } as usize;
-        if self.used[class] >= ROOM[class] && self.kept.len() >= HEAD_LINES {
+        let may_be_trouble = TROUBLE.is_match(line);
+        // With every line a new shape, reading the calm ones would take too long.
+        if !may_be_trouble && !is_context && self.shapes.len() >= MAX_SHAPES {
             return;
         }
-        let is_new_error = tone == Tone::Alarmed && !is_spent && !self.shapes.contains_key(&shape);
-        let first_kept = self.kept.len();
-        if is_new_error {
+        let text = String::from_utf8_lossy(line);
+        let text = terminal::plain(&text);
+        let tone = if may_be_trouble { wording::tone(&text).0 } else { Tone::Calm };
+        let (kind, quota) = (template::hash((tone, template::kind(&text))), QUOTAS[tone as usize]);
+        let class = if is_context { Tone::Alarmed } else { tone } as usize;
+        let (first, seen) = self.kinds.get(&kind).map_or((None, 0), |known| (known.first, known.seen));
+        if !is_context && self.lines >= HEAD_LINES && (seen >= quota || self.used[class] >= ROOM[class]) {
+            self.count(first);
+            if self.shapes.len() < MAX_SHAPES {
+                self.shapes.insert(shape, Shape { first, seen: quota, quota });
+            }
+            return;
+        }
+        let kept_before = self.kept.len();
+        if tone == Tone::Alarmed && seen < quota && !self.shapes.contains_key(&shape) {
             self.keep_lead_up(before);
             self.context_left = CONTEXT_LINES;
-            self.kinds
-                .values_mut()
-                .filter(|kind| kind.first == first_kept)
-                .for_each(|kind| kind.first = self.kept.len());
         }
-        match self.shapes.entry(shape) {
-            Entry::Occupied(known) => known.into_mut().seen += 1,
-            Entry::Vacant(new) => {
-                drop(new.insert(Shape { first: self.kept.len(), seen: 1, quota: QUOTAS[tone as usize] }))
-            }
+        let fresh = Shape { first: Some(self.kept.len()), seen: 0, quota };
+        self.kinds.entry(kind).or_insert(fresh).seen += 1;
+        self.shapes.entry(shape).or_insert(fresh).seen += 1;
+        self.keep(self.lines + 1, line);
+        self.used[class] += self.kept[kept_before..].iter().map(|line| line.text.len() + LINE_OVERHEAD).sum::<usize>();
+    }
+
+    fn count(&mut self, under: Option<usize>) {
+        if let Some(under) = under {
+            self.kept[under].repeats += 1;
         }
-        self.keep(number, line);
-        self.used[class] += self.kept[first_kept..].iter().map(|line| line.text.len() + LINE_OVERHEAD).sum::<usize>();
     }
 
     /// Keeps the stack frames above an error, and the line above them.

@@ -56,6 +56,8 @@ pub fn kind(message: &str) -> u64 {
             _ if in_quotes || opens => VARIABLE,
             Some(code) => code,
             None if is_variable(token) && !is_type => VARIABLE,
+            // Of `user=ann` only the key belongs to the message, unless the value opens a quoted one.
+            None if !token.contains("=\"") => token.split('=').next().unwrap_or(token),
             None => token,
         };
         in_quotes ^= (in_quotes || opens) && quotes % 2 == 1;

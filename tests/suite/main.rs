@@ -1,9 +1,11 @@
 //! Tests through the real binary. They share one test binary, since linking the grammars is slow.
 
 mod clients;
+mod compress;
 mod concept;
 mod edit;
 mod embeddings;
+mod exec;
 mod freshness;
 mod git;
 mod graph;
@@ -13,8 +15,8 @@ mod lifecycle;
 mod lsp;
 mod map;
 mod mcp;
-mod proxy;
 mod memory;
+mod proxy;
 mod read;
 mod review;
 mod savings;

@@ -201,7 +201,7 @@ impl State {
         self.exit_code = Some(code);
         let has_lingered = self.exited.get_or_insert_with(Instant::now).elapsed() >= LINGER;
         self.read(output);
-        // Output that stays open after the group has gone is held by a daemon that left it on purpose.
+        // Output that stays open after the session has gone is held by a daemon that left it on purpose.
         if (!self.is_output_open || has_lingered) && self.family.as_mut().is_some_and(|family| !family.is_alive()) {
             self.family = None;
         }
