@@ -5,6 +5,9 @@ use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp};
 
+use super::lints;
+use crate::base::root;
+use crate::syntax::SymbolId;
 use crate::text::{Span, Text};
 use crate::workspace::{Document, Opened, Snapshot};
 
@@ -16,10 +19,41 @@ const DIFF_LIMIT: Duration = Duration::from_millis(50);
 pub struct Problem {
     pub span: Span,
     pub message: String,
+    pub fault: Fault,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    Syntax,
+    BrokenImport,
+    Unused(SymbolId),
+}
+
+/// How much is checked. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Depth {
+    Syntax,
+    /// From here on, the tree must have been walked.
+    Imports,
+    Unused,
+}
+
+/// Syntax is checked only with `opened`, which says what to excuse.
+pub fn of(snapshot: &Snapshot, document: &Document, opened: Option<&Opened>, depth: Depth) -> Vec<Problem> {
+    let mut problems = opened.map(|opened| new_syntax_errors(snapshot, document, opened)).unwrap_or_default();
+    // What lies outside the root, or in one that is not crawled, has neighbours that nobody has looked at.
+    let is_covered = !document.path.is_within(".git") && !root::is_too_wide(snapshot.scope().root());
+    if let Some(file) = document.file.filter(|_| depth >= Depth::Imports && is_covered) {
+        problems.extend(lints::broken_imports(snapshot, document, file));
+        if depth >= Depth::Unused {
+            problems.extend(lints::unused_symbols(snapshot, document, file));
+        }
+    }
+    problems
 }
 
 /// A grammar rejects some valid code, above all in C, so errors where the file had one on opening are left out.
-pub fn new_syntax_errors(snapshot: &Snapshot, document: &Document, opened: &Opened) -> Vec<Problem> {
+fn new_syntax_errors(snapshot: &Snapshot, document: &Document, opened: &Opened) -> Vec<Problem> {
     let (text, errors) = (&document.text, &document.facts.errors);
     if errors.is_empty() || **text == *opened.text {
         return Vec::new();
@@ -32,7 +66,11 @@ pub fn new_syntax_errors(snapshot: &Snapshot, document: &Document, opened: &Open
     (errors.iter())
         .filter(|error| excused.get(text.line_of(error.span.start) as usize - 1) != Some(&true))
         .take(MAX_SYNTAX_ERRORS)
-        .map(|error| Problem { span: first_line(text, error.span), message: error.message.clone() })
+        .map(|error| Problem {
+            span: first_line(text, error.span),
+            message: error.message.clone(),
+            fault: Fault::Syntax,
+        })
         .collect()
 }
 

@@ -5,11 +5,15 @@
 pub mod anchors;
 pub mod concept;
 pub mod centrality;
+pub mod add_import;
+pub mod completion;
+pub mod describe;
 pub mod diagnostics;
 pub mod diff;
 pub mod graph;
 pub mod hierarchy;
 pub mod map;
+mod lints;
 pub mod name_match;
 pub mod navigation;
 pub mod outline;

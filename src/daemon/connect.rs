@@ -114,6 +114,7 @@ impl Drop for WritingHalf {
 pub fn connect(root: &Path, purpose: Purpose) -> Result<Connection> {
     match reach_daemon(root, purpose) {
         Ok(stream) => {
+            super::returning::promise(root);
             let reader = Box::new(stream.try_clone().or_fail("use the daemon's socket")?);
             Ok(Connection { reader, writer: Box::new(WritingHalf(stream)), warning: None })
         }

@@ -7,6 +7,7 @@ mod address;
 mod client;
 mod connect;
 mod protocol;
+mod returning;
 mod server;
 
 pub use client::Client;

@@ -10,6 +10,7 @@ use parking_lot::{Condvar, Mutex};
 
 use super::address::Address;
 use super::protocol::{self, Hello, Purpose, Update, VERSION, Welcome};
+use super::returning::Returning;
 use crate::base::process;
 use crate::base::refusal::{OrFail, Result};
 use crate::tools::{self, Call, Control};
@@ -31,6 +32,7 @@ const ORPHAN_CHECK: Duration = Duration::from_secs(2);
 
 struct Server {
     workspace: Arc<Workspace>,
+    returning: Returning,
     socket: PathBuf,
     clients: Mutex<usize>,
     clients_changed: Condvar,
@@ -67,8 +69,10 @@ pub fn run(root: &Path) -> Result<()> {
     tracing_subscriber::fmt().with_max_level(level).with_writer(io::stderr).init();
     tracing::info!(root = %root.display(), "serving");
     workspace.start_background();
+    let returning = Returning::to(root);
     let server = Arc::new(Server {
         workspace,
+        returning,
         socket: socket.to_owned(),
         clients: Mutex::new(0),
         clients_changed: Condvar::new(),
@@ -145,6 +149,7 @@ impl Server {
             serve_editor(self.workspace.clone(), stream.try_clone()?, stream);
             return Ok(());
         }
+        self.returning.wait(&self.workspace);
         self.serve_tools(Arc::new(stream))
     }
 

@@ -2,6 +2,7 @@
 //!
 //! Invariant: from the first read to the last write a call holds the journal's lock, and only `current` touches files.
 
+mod audience;
 mod content;
 mod current;
 mod draft;
@@ -10,6 +11,7 @@ mod journal;
 pub mod lines;
 mod matching;
 mod merge;
+mod open_files;
 mod plan;
 mod rewrite;
 mod symbol;
@@ -20,6 +22,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
+pub use self::audience::texts_of;
 pub use self::content::{Change, Content};
 use self::draft::Draft;
 use self::journal::{Author, Journal};
@@ -30,7 +33,9 @@ use self::validate::Verdict;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Refusal, Result};
 use crate::db::SymbolRef;
-use crate::workspace::{Asker, MAX_TEXT_BYTES, Snapshot, Workspace};
+use crate::syntax::SymbolId;
+use crate::text::Span;
+use crate::workspace::{Asker, Document, MAX_TEXT_BYTES, Snapshot, Workspace};
 
 pub enum Edit<'a> {
     Text { path: &'a str, old: &'a str, new: &'a str, all: bool },
@@ -70,6 +75,28 @@ pub struct Outcome {
 }
 
 pub fn run(caller: &Caller, task: &Task) -> Result<Outcome> {
+    const ATTEMPTS: usize = 20;
+    let known = caller.workspace.findings();
+    // These find their place in the newer text by themselves. Any other kind would write over what was just typed.
+    let may_repeat =
+        matches!(task, Task::Edits(edits) if edits.iter().all(|(edit, _)| matches!(edit, Edit::Text { .. })));
+    let mut outcome = attempt(caller, task);
+    for _ in 1..ATTEMPTS {
+        if !may_repeat || !outcome.as_ref().is_err_and(current::was_overtaken) {
+            break;
+        }
+        outcome = attempt(caller, task);
+    }
+    let mut outcome = outcome?;
+    if let Some(id) = outcome.id {
+        audience::announce(caller.workspace, id, outcome.undone, &outcome.changes);
+        let new = audience::new_findings(caller.workspace, &outcome.changes, &known);
+        outcome.notes.extend(new.unwrap_or_else(|refusal| Some(refusal.message)));
+    }
+    Ok(outcome)
+}
+
+fn attempt(caller: &Caller, task: &Task) -> Result<Outcome> {
     let journal = Journal::lock(caller.workspace.root())?;
     let mut draft = Draft::new(caller);
     let mut undone = None;
@@ -96,10 +123,15 @@ pub fn run(caller: &Caller, task: &Task) -> Result<Outcome> {
             return Err(Code::Failed.because("the call was cancelled. Nothing was written."));
         }
         let author = Author { client: caller.client.to_owned(), undoes: undone.as_ref().map(|(id, _)| *id) };
-        id = Some(current::write(&journal, author, &changes)?);
+        id = Some(current::write(&mut draft, &journal, author, &changes)?);
         undone.iter().for_each(|(_, folders)| journal.remove_empty(folders));
     }
     Ok(Outcome { id, undone: undone.map(|(id, _)| id), changes, remarks: draft.remarks, notes: draft.notes })
+}
+
+/// The replacements that take a symbol out of its document, for an editor to make.
+pub fn deletion(document: &Document, id: SymbolId) -> Option<Vec<(Span, String)>> {
+    Some(open_files::differences(&document.text, &symbol::apply(document, id, Action::Delete).ok()?.0))
 }
 
 /// Adds the state that a refusal leaves to its first line.

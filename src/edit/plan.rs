@@ -61,6 +61,14 @@ fn write_whole(draft: &mut Draft, path: &RelPath, content: &str, base: Option<&s
         }
         return draft.set_text(path, content.to_owned());
     };
+    if base.is_none()
+        && !draft.caller.force
+        && super::open_files::unsaved_buffer(draft.caller.workspace, path).is_some()
+    {
+        return Err(Code::Conflict.because(format!(
+            "read {path} and pass its digest as `base`, or pass `force`; `content` would replace unsaved typing"
+        )));
+    }
     let content = content.strip_prefix('\u{FEFF}').filter(|_| encoding != Encoding::Utf8).unwrap_or(content);
     draft.change(path, base, |text| {
         // Endings of the caller's own are meant. Plain ones only say that it did not know the file's.

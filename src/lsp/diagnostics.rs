@@ -12,9 +12,10 @@ use tower_lsp::jsonrpc::Result;
 
 use super::context::Context;
 use super::session::{Needs, Session};
-use crate::analysis::diagnostics;
+use crate::analysis::diagnostics::{self, Depth, Fault, Problem};
 use crate::base::path::RelPath;
 use crate::text::ContentHash;
+use crate::workspace::Opened;
 
 /// Other documents are checked again once typing has paused for this long.
 const QUIET: Duration = Duration::from_millis(300);
@@ -146,18 +147,33 @@ fn find(session: &Session, path: &RelPath, needs: Needs, cancelled: &dyn Fn() ->
     }
     let opened = session.workspace.buffer(session.editor, path).map(|buffer| buffer.opened);
     let found = session.answer(path, needs, cancelled, |context| {
-        let found = diagnostics::new_syntax_errors(context.snapshot, &context.document, opened.as_deref()?);
-        Some(found.into_iter().map(|problem| convert(context, problem)).collect())
+        Some(problems(context, opened.as_deref()).into_iter().map(|problem| convert(context, problem)).collect())
     });
     found.map(Option::unwrap_or_default)
 }
 
-fn convert(context: &Context, problem: diagnostics::Problem) -> Diagnostic {
+pub fn problems(context: &Context, opened: Option<&Opened>) -> Vec<Problem> {
+    let depth = match context.session.knows_files.load(Ordering::Relaxed) {
+        false => Depth::Syntax,
+        true if context.session.options().unused_hints => Depth::Unused,
+        true => Depth::Imports,
+    };
+    diagnostics::of(context.snapshot, &context.document, opened, depth)
+}
+
+fn convert(context: &Context, problem: Problem) -> Diagnostic {
+    let (code, severity, tags) = match problem.fault {
+        Fault::Syntax => ("syntax", DiagnosticSeverity::ERROR, None),
+        Fault::BrokenImport => ("broken-import", DiagnosticSeverity::ERROR, None),
+        Fault::Unused(_) => ("unused", DiagnosticSeverity::HINT, Some(vec![DiagnosticTag::UNNECESSARY])),
+    };
     Diagnostic {
         range: context.range(problem.span),
-        severity: Some(DiagnosticSeverity::ERROR),
+        severity: Some(severity),
+        code: Some(NumberOrString::String(code.into())),
         source: Some("parsimon".into()),
         message: problem.message,
+        tags,
         ..Diagnostic::default()
     }
 }

@@ -5,10 +5,15 @@
 //! To add a request: write a function of a `Context` in a file of its own, call it through `Session::ask` in
 //! `server.rs`, and announce it in `capabilities.rs`.
 
+mod assists;
 mod capabilities;
+mod commands;
 mod context;
 mod diagnostics;
 pub mod front;
+mod hierarchy;
+mod link;
+mod navigation;
 mod options;
 mod positions;
 mod progress;

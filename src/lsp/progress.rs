@@ -30,7 +30,7 @@ pub fn follow_index(session: &Session) {
     let begin = WorkDoneProgressBegin { title: "Indexing".into(), percentage: Some(0), ..Default::default() };
     send(WorkDoneProgress::Begin(begin));
     let shown = Cell::new(0);
-    let finished = workspace.wait_for_index(false, &|done, total| {
+    workspace.wait_for_index(false, &|done, total| {
         let percentage = (done * 100 / total.max(1)) as u32;
         if percentage > shown.get() {
             shown.set(percentage);
@@ -39,7 +39,7 @@ pub fn follow_index(session: &Session) {
         }
         !session.ended.load(Ordering::Relaxed)
     });
-    session.indexed.store(finished, Ordering::Relaxed);
+    session.knows_files.store(true, Ordering::Relaxed);
     send(WorkDoneProgress::End(WorkDoneProgressEnd::default()));
     session.diagnostics.review_all();
 }

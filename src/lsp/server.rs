@@ -5,18 +5,71 @@ use std::sync::Arc;
 use lsp_types::request::{CodeLensRefresh, SemanticTokensRefresh, WorkspaceConfiguration};
 use lsp_types::*;
 use serde_json::Value;
-use tower_lsp::LanguageServer;
-use tower_lsp::jsonrpc::Result;
+use tower_lsp::jsonrpc::{Error, Result};
+use tower_lsp::{LanguageServer, LspServiceBuilder};
 
+use super::context::Context;
+use super::hierarchy::{self, Handle};
 use super::options::Options;
 use super::session::{Agreed, Needs, Session};
 use super::transport::STACK_BYTES;
 use super::uris::{self, Uris};
-use super::{capabilities, diagnostics, progress, ranges, symbols, sync, tokens};
+use super::{assists, capabilities, commands, diagnostics, link, navigation, progress, ranges, symbols, sync, tokens};
+use crate::analysis::graph::Relation;
+use crate::analysis::navigation as resolver;
+use crate::workspace::EditorLink;
 
 pub struct Server(pub Arc<Session>);
 
 impl Server {
+    /// Adds the messages of our extensions.
+    pub fn extend(service: LspServiceBuilder<Server>) -> LspServiceBuilder<Server> {
+        service
+            .custom_method("parsimon/focus", Server::focus)
+            .custom_method("parsimon/diagnostics", Server::take_findings)
+            .custom_method("parsimon/editTexts", Server::edit_texts)
+    }
+
+    async fn edit_texts(&self, edit: commands::EditOfFile) -> Result<Value> {
+        self.0.run(None, move |session, _| commands::edit_texts(session, &edit)).await
+    }
+
+    async fn focus(&self, params: link::FocusParams) {
+        link::focus(&self.0, params);
+    }
+
+    async fn take_findings(&self, params: PublishDiagnosticsParams) {
+        link::take_findings(&self.0, params);
+    }
+
+    async fn go_to(
+        &self,
+        params: GotoDefinitionParams,
+        lookup: navigation::Lookup,
+    ) -> Result<Option<GotoDefinitionResponse>> {
+        self.0
+            .ask_at(params.text_document_position_params, move |context, offset| {
+                navigation::go_to(context, offset, lookup)
+            })
+            .await
+    }
+
+    async fn calls<T>(
+        &self,
+        item: CallHierarchyItem,
+        relation: Relation,
+        convert: fn((CallHierarchyItem, Vec<Range>)) -> T,
+    ) -> Result<Option<Vec<T>>> {
+        let handle = Handle::of_item(item.uri.clone(), item.selection_range, item.data);
+        let found = self.0.ask(item.uri, Needs::Workspace, move |context| hierarchy::calls(context, &handle, relation));
+        Ok(found.await?.map(|calls| calls.into_iter().map(convert).collect()))
+    }
+
+    async fn relatives(&self, item: TypeHierarchyItem, relation: Relation) -> Result<Option<Vec<TypeHierarchyItem>>> {
+        let handle = Handle::of_item(item.uri.clone(), item.selection_range, item.data);
+        self.0.ask(item.uri, Needs::Workspace, move |context| hierarchy::relatives(context, &handle, relation)).await
+    }
+
     fn in_background(&self, name: &str, work: fn(&Session)) {
         let (session, thread) = (self.0.clone(), std::thread::Builder::new().name(name.into()).stack_size(STACK_BYTES));
         if let Err(error) = thread.spawn(move || work(&session)) {
@@ -29,9 +82,8 @@ fn configure(session: &Session, settings: &Value) {
     let options = match Options::read(settings) {
         Ok(options) => Arc::new(options),
         Err(error) => {
-            let (client, message) = (session.client.clone(), format!("parsimon keeps its earlier settings: {error}"));
-            session.runtime.spawn(async move { client.show_message(MessageType::WARNING, message).await });
-            return;
+            let message = format!("parsimon keeps its earlier settings: {error}");
+            return session.post::<notification::ShowMessage>(ShowMessageParams { typ: MessageType::WARNING, message });
         }
     };
     if std::mem::replace(&mut *session.options.write(), options.clone()) == options || session.documents.is_empty() {
@@ -59,13 +111,18 @@ impl LanguageServer for Server {
     async fn initialize(&self, params: InitializeParams) -> Result<InitializeResult> {
         let unit = capabilities::choose_unit(&params.capabilities);
         let uris = Uris::new(uris::folders(&params), self.0.workspace.root());
-        self.0.agreed.get_or_init(|| Agreed { capabilities: params.capabilities, unit, uris });
+        let name = params.client_info.map_or_else(|| "editor".into(), |client| client.name);
+        self.0.agreed.get_or_init(|| Agreed { name, capabilities: params.capabilities, unit, uris });
         configure(&self.0, &params.initialization_options.unwrap_or_default());
         let info = ServerInfo { name: "parsimon".into(), version: Some(env!("CARGO_PKG_VERSION").into()) };
         Ok(InitializeResult { capabilities: capabilities::of_server(unit), server_info: Some(info) })
     }
 
     async fn initialized(&self, _: InitializedParams) {
+        self.0.workspace.link_editor(self.0.editor, self.0.clone());
+        if self.0.has_extension() {
+            self.0.post::<link::Attached>(serde_json::json!({"root": self.0.workspace.root().to_string_lossy()}));
+        }
         self.in_background("diagnostics", diagnostics::publish_all);
         self.in_background("progress", progress::follow_index);
     }
@@ -101,6 +158,117 @@ impl LanguageServer for Server {
     async fn diagnostic(&self, params: DocumentDiagnosticParams) -> Result<DocumentDiagnosticReportResult> {
         let uri = params.text_document.uri.clone();
         self.0.run(Some(&uri), move |session, cancelled| diagnostics::pull(session, &params, cancelled)).await
+    }
+
+    async fn execute_command(&self, params: ExecuteCommandParams) -> Result<Option<Value>> {
+        self.0.run(None, move |session, cancelled| commands::execute(session, params, cancelled)).await
+    }
+
+    async fn goto_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.go_to(params, resolver::definitions_at).await
+    }
+
+    async fn goto_declaration(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.go_to(params, resolver::declarations_at).await
+    }
+
+    async fn goto_type_definition(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.go_to(params, resolver::type_definitions_at).await
+    }
+
+    async fn goto_implementation(&self, params: GotoDefinitionParams) -> Result<Option<GotoDefinitionResponse>> {
+        self.go_to(params, navigation::implementations_at).await
+    }
+
+    async fn references(&self, params: ReferenceParams) -> Result<Option<Vec<Location>>> {
+        let with_declaration = params.context.include_declaration;
+        let find = move |context: &Context, offset| navigation::references(context, offset, with_declaration);
+        self.0.ask_at(params.text_document_position, find).await
+    }
+
+    async fn document_highlight(&self, params: DocumentHighlightParams) -> Result<Option<Vec<DocumentHighlight>>> {
+        self.0.ask_at(params.text_document_position_params, navigation::highlights).await
+    }
+
+    async fn hover(&self, params: HoverParams) -> Result<Option<Hover>> {
+        self.0.ask_at(params.text_document_position_params, navigation::hover).await
+    }
+
+    async fn document_link(&self, params: DocumentLinkParams) -> Result<Option<Vec<DocumentLink>>> {
+        self.0.ask(params.text_document.uri, Needs::Workspace, navigation::links).await
+    }
+
+    async fn prepare_call_hierarchy(
+        &self,
+        params: CallHierarchyPrepareParams,
+    ) -> Result<Option<Vec<CallHierarchyItem>>> {
+        self.0.ask_at(params.text_document_position_params, hierarchy::prepare_calls).await
+    }
+
+    async fn incoming_calls(
+        &self,
+        params: CallHierarchyIncomingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyIncomingCall>>> {
+        self.calls(params.item, Relation::Callers, |(from, from_ranges)| CallHierarchyIncomingCall {
+            from,
+            from_ranges,
+        })
+        .await
+    }
+
+    async fn outgoing_calls(
+        &self,
+        params: CallHierarchyOutgoingCallsParams,
+    ) -> Result<Option<Vec<CallHierarchyOutgoingCall>>> {
+        self.calls(params.item, Relation::Callees, |(to, from_ranges)| CallHierarchyOutgoingCall { to, from_ranges })
+            .await
+    }
+
+    async fn prepare_type_hierarchy(
+        &self,
+        params: TypeHierarchyPrepareParams,
+    ) -> Result<Option<Vec<TypeHierarchyItem>>> {
+        self.0.ask_at(params.text_document_position_params, hierarchy::prepare_types).await
+    }
+
+    async fn supertypes(&self, params: TypeHierarchySupertypesParams) -> Result<Option<Vec<TypeHierarchyItem>>> {
+        self.relatives(params.item, Relation::Supers).await
+    }
+
+    async fn subtypes(&self, params: TypeHierarchySubtypesParams) -> Result<Option<Vec<TypeHierarchyItem>>> {
+        self.relatives(params.item, Relation::Impls).await
+    }
+
+    async fn code_lens(&self, params: CodeLensParams) -> Result<Option<Vec<CodeLens>>> {
+        self.0.ask(params.text_document.uri, Needs::WorkspaceAlways, hierarchy::lenses).await
+    }
+
+    async fn code_lens_resolve(&self, lens: CodeLens) -> Result<CodeLens> {
+        let handle: Handle = serde_json::from_value(lens.data.clone().unwrap_or_default())
+            .map_err(|error| Error::invalid_params(error.to_string()))?;
+        let count = self
+            .0
+            .ask(handle.uri.clone(), Needs::WorkspaceAlways, move |context| hierarchy::lens_command(context, &handle));
+        Ok(CodeLens { command: Some(count.await?.ok_or_else(Error::content_modified)?), ..lens })
+    }
+
+    async fn completion(&self, params: CompletionParams) -> Result<Option<CompletionResponse>> {
+        let by_character = params.context.is_some_and(|it| it.trigger_kind == CompletionTriggerKind::TRIGGER_CHARACTER);
+        self.0
+            .ask_at(params.text_document_position, move |context, offset| {
+                assists::complete(context, offset, by_character)
+            })
+            .await
+    }
+
+    async fn signature_help(&self, params: SignatureHelpParams) -> Result<Option<SignatureHelp>> {
+        self.0.ask_at(params.text_document_position_params, assists::signature_help).await
+    }
+
+    async fn code_action(&self, params: CodeActionParams) -> Result<Option<CodeActionResponse>> {
+        let uri = params.text_document.uri.clone();
+        link::guess_focus(&self.0, &uri, params.range);
+        self.0.ask(uri, Needs::WorkspaceAlways, move |context| assists::actions(context, &params)).await
     }
 
     async fn document_symbol(&self, params: DocumentSymbolParams) -> Result<Option<DocumentSymbolResponse>> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 use dashmap::DashMap;
 use lsp_types::notification::Notification;
 use lsp_types::request::Request;
-use lsp_types::{ClientCapabilities, Url};
+use lsp_types::{ClientCapabilities, Range, TextDocumentPositionParams, Url};
 use parking_lot::RwLock;
 use tokio::runtime::Handle;
 use tower_lsp::Client;
@@ -16,26 +16,17 @@ use tower_lsp::jsonrpc::{Error, ErrorCode, Result};
 
 use super::context::Context;
 use super::diagnostics::Queue;
+use super::link;
 use super::options::Options;
 use super::positions::Unit;
 use super::tokens::Sent;
 use super::uris::Uris;
 use crate::base::path::RelPath;
 use crate::base::refusal::Refusal;
-use crate::workspace::{Asker, EditorId, Snapshot, Workspace};
+use crate::workspace::{Asker, EditorId, Snapshot, Unanswered, Workspace};
 
 const REQUEST_FAILED: ErrorCode = ErrorCode::ServerError(-32803);
-const PATIENCE: Duration = Duration::from_secs(10);
-
-#[derive(Debug, thiserror::Error)]
-pub enum Unanswered {
-    #[error("the editor refused: {0}")]
-    Refused(String),
-    #[error("the editor did not answer")]
-    Silent,
-    #[error("the editor has left")]
-    Left,
-}
+const PATIENCE: Duration = Duration::from_secs(30);
 
 pub struct Session {
     pub workspace: Arc<Workspace>,
@@ -46,13 +37,17 @@ pub struct Session {
     pub options: RwLock<Arc<Options>>,
     pub diagnostics: Queue,
     pub agreed: OnceLock<Agreed>,
-    /// Set once the index covers the workspace.
-    pub indexed: AtomicBool,
+    /// Set once the tree has been walked.
+    pub knows_files: AtomicBool,
     pub ended: AtomicBool,
+    /// The ids and files of the latest edits that still stand.
+    pub agents_edits: parking_lot::Mutex<Vec<(String, Vec<RelPath>)>>,
+    pub last_focused: parking_lot::Mutex<Option<Url>>,
 }
 
 /// What `initialize` settled.
 pub struct Agreed {
+    pub name: String,
     pub capabilities: ClientCapabilities,
     pub unit: Unit,
     pub uris: Uris,
@@ -100,8 +95,10 @@ impl Session {
             options: RwLock::default(),
             diagnostics: Queue::default(),
             agreed: OnceLock::new(),
-            indexed: AtomicBool::new(false),
+            knows_files: AtomicBool::new(false),
             ended: AtomicBool::new(false),
+            agents_edits: Vec::new().into(),
+            last_focused: None.into(),
         }
     }
 
@@ -135,6 +132,12 @@ impl Session {
     /// Blocks, so it is for threads of our own and not for handlers.
     pub fn notify<N: Notification>(&self, params: N::Params) {
         futures::executor::block_on(self.client.send_notification::<N>(params));
+    }
+
+    /// Sends a notification without waiting.
+    pub fn post<N: Notification<Params: Send> + 'static>(&self, params: N::Params) {
+        let client = self.client.clone();
+        self.runtime.spawn(async move { client.send_notification::<N>(params).await });
     }
 
     /// Sends a request without waiting. It gets a task of its own, since tower-lsp panics when the answer comes for
@@ -192,6 +195,17 @@ impl Session {
         self.run(Some(&uri), move |session, cancelled| session.answer(&path, needs, cancelled, question)).await
     }
 
+    /// As `ask`, for a question at the cursor. `question` is given its offset.
+    pub async fn ask_at<T: Send + 'static>(
+        self: &Arc<Self>,
+        place: TextDocumentPositionParams,
+        question: impl Fn(&Context, u32) -> Option<T> + Send + 'static,
+    ) -> Result<Option<T>> {
+        let (uri, position) = (place.text_document.uri, place.position);
+        link::guess_focus(self, &uri, Range::new(position, position));
+        self.ask(uri, Needs::Workspace, move |context| question(context, context.offset(position))).await
+    }
+
     pub fn answer<T>(
         &self,
         path: &RelPath,
@@ -201,6 +215,7 @@ impl Session {
     ) -> Result<Option<T>> {
         let options = self.options();
         let ask = |snapshot: &Snapshot| {
+            self.knows_files.fetch_or(needs != Needs::Text, Ordering::Relaxed);
             let context = Context::new(self, snapshot, snapshot.document(path).ok()?);
             let is_ours = needs == Needs::WorkspaceAlways || !options.stands_back_for(context.document.language);
             is_ours.then(|| question(&context))?

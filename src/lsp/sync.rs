@@ -11,6 +11,7 @@ use lsp_types::{DidChangeTextDocumentParams, TextDocumentItem, Url, VersionedTex
 use super::session::{Open, Session};
 use super::uris::Uris;
 use crate::syntax::Language;
+use crate::workspace::{EditorLink, Focus};
 
 /// Tells the front that a version of a document holds nothing unsaved, which it must know to restore it after a crash.
 pub enum Clean {}
@@ -31,6 +32,11 @@ pub fn open(session: &Session, item: TextDocumentItem) {
     opened_as.insert(path.clone(), item.uri.clone());
     let language = Language::named(&item.language_id);
     session.workspace.open_buffer(session.editor, path.clone(), language, item.version, &item.text);
+    if !session.has_extension() {
+        session
+            .workspace
+            .update_presence(session.editor, |presence| presence.focus = Some(Focus::at(path.clone(), None)));
+    }
     let open = Arc::new(Open { path, revision: 0.into(), tokens: None.into() });
     session.documents.insert(item.uri.clone(), open.clone());
     changed(session, item.uri, &open);
@@ -50,6 +56,7 @@ pub fn save(session: &Session, uri: &Url) {
     if let Some(open) = session.open(uri) {
         session.workspace.save_buffer(session.editor, &open.path);
         session.diagnostics.review_all();
+        report_if_clean(session, uri.clone(), &open);
     }
 }
 
@@ -57,14 +64,20 @@ pub fn close(session: &Session, uri: &Url) {
     let Some((uri, open)) = session.documents.remove(uri) else { return };
     open.revision.fetch_add(1, Ordering::SeqCst);
     session.workspace.close_buffer(session.editor, &open.path);
+    session.workspace.update_presence(session.editor, |presence| {
+        presence.focus.take_if(|focus| focus.path == open.path);
+    });
     session.agreed().uris.opened_as.remove(&open.path);
     session.diagnostics.push(uri);
 }
 
 fn changed(session: &Session, uri: Url, open: &Open) {
     session.diagnostics.push(uri.clone());
+    report_if_clean(session, uri, open);
+}
+
+fn report_if_clean(session: &Session, uri: Url, open: &Open) {
     if let Some(buffer) = session.workspace.buffer(session.editor, &open.path).filter(|buffer| !buffer.unsaved) {
-        let (client, clean) = (session.client.clone(), VersionedTextDocumentIdentifier::new(uri, buffer.version));
-        session.runtime.spawn(async move { client.send_notification::<Clean>(clean).await });
+        session.post::<Clean>(VersionedTextDocumentIdentifier::new(uri, buffer.version));
     }
 }

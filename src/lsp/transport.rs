@@ -35,8 +35,8 @@ pub fn serve(workspace: Arc<Workspace>, reader: impl Read + Send + 'static, writ
         .thread_stack_size(STACK_BYTES)
         .build()?;
     let handle = runtime.handle().clone();
-    let (service, socket) =
-        LspService::build(|client| Server(Arc::new(Session::new(workspace, client, handle)))).finish();
+    let service = LspService::build(|client| Server(Arc::new(Session::new(workspace, client, handle))));
+    let (service, socket) = Server::extend(service).finish();
     let ending = Ending(service.inner().0.clone());
     let (pipe, input) = tokio::io::duplex(BUFFER_BYTES);
     let (left, has_left) = tokio::sync::oneshot::channel::<()>();

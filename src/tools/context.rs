@@ -34,9 +34,11 @@ pub fn serve(workspace: &Arc<Workspace>, call: &Call, control: &Control) -> Resu
         Some(rev) => super::git::revision::at_named(&context, rev, |context| run(context, &call.args)),
         None => run(&context, &call.args),
     };
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(answer)).unwrap_or_else(|_| {
+    let reply = std::panic::catch_unwind(std::panic::AssertUnwindSafe(answer)).unwrap_or_else(|_| {
         Err(Code::Failed.because(format!("please report this: `{}` met an internal error", call.tool)))
-    })
+    });
+    super::editor::report_call(workspace, call, reply.is_err());
+    reply
 }
 
 impl Context<'_> {

@@ -6,6 +6,7 @@ mod args;
 mod context;
 mod edit;
 mod embeddings;
+mod editor;
 pub mod exec;
 mod git;
 mod graph;
@@ -42,6 +43,7 @@ pub const TOOLS: &[&Tool] = &[
     &memory::EXPORT,
     &memory::IMPORT,
     &map::ATLAS,
+    &editor::TOOL,
     &status::STATUS,
     &status::INDEX,
     &embeddings::TOOL,

@@ -2,7 +2,7 @@
 //!
 //! An editor sees all of its own buffers. Agents see, of each file, the unsaved buffer that was edited last.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -12,6 +12,7 @@ use tree_sitter::{InputEdit, Point};
 
 use super::inputs::Inputs;
 use super::loader::MAX_PARSED_BYTES;
+use super::presence::{EditorLink, Presence};
 use super::{Scope, Workspace, disk};
 use crate::base::path::RelPath;
 use crate::db::{Content, Live, Source, Stamp, View};
@@ -20,12 +21,15 @@ use crate::text::{ContentHash, Span, Text};
 
 /// Agents never see a path under `.git/`, so documents from outside the root are put there.
 const OUTSIDE: &str = ".git/outside";
+const KEPT_VERSIONS: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EditorId(u64);
 
 pub struct Editor {
     pub view: View,
+    pub link: Option<Arc<dyn EditorLink>>,
+    pub presence: Presence,
     buffers: BTreeMap<RelPath, Buffer>,
 }
 
@@ -40,6 +44,10 @@ struct Buffer {
     disk_hash: Option<ContentHash>,
     /// An earlier daemon died parsing this text, so a worker parses it until one succeeds.
     quarantined: bool,
+    /// The latest texts, which share most of their memory. Word of a save or of an applied edit can come after more typing.
+    recent: VecDeque<(i32, Rope)>,
+    /// The version at which it was last clean.
+    clean_version: i32,
 }
 
 #[derive(Clone, Debug)]
@@ -73,7 +81,7 @@ impl Workspace {
         let mut inputs = self.inputs.lock();
         inputs.clock += 1;
         let (id, view) = (EditorId(inputs.clock), inputs.new_view());
-        inputs.editors.insert(id, Editor { view, buffers: BTreeMap::new() });
+        inputs.editors.insert(id, Editor { view, link: None, presence: Presence::default(), buffers: BTreeMap::new() });
         id
     }
 
@@ -105,6 +113,8 @@ impl Workspace {
             disk_stamp,
             disk_hash: on_disk.as_ref().map(ContentHash::of),
             quarantined: self.loader.guard.is_suspect(text),
+            recent: VecDeque::new(),
+            clean_version: version,
             state: BufferState {
                 editor: id,
                 path: path.clone(),
@@ -133,7 +143,9 @@ impl Workspace {
     ) {
         let mut guard = self.inputs.lock();
         let inputs = &mut *guard;
-        let Some(buffer) = inputs.editors.get_mut(&id).and_then(|editor| editor.buffers.get_mut(path)) else { return };
+        let Some(Editor { buffers, presence, link, .. }) = inputs.editors.get_mut(&id) else { return };
+        let Some(buffer) = buffers.get_mut(path) else { return };
+        let moves_cursor = link.as_ref().is_none_or(|link| !link.has_extension());
         let mut previous = match buffer.source.content(&inputs.db) {
             Content::Live(live) => {
                 live.latest.get().map(|parsed| Parsed::clone(parsed)).or_else(|| live.previous.clone())
@@ -145,9 +157,11 @@ impl Workspace {
             Content::Gone => None,
         };
         while let Some(change) = next_change(&buffer.state.rope) {
-            if let Some((edit, previous)) = apply(&mut buffer.state.rope, &change).zip(previous.as_mut()) {
-                previous.edit(&edit);
-            }
+            let Some(edit) = apply(&mut buffer.state.rope, &change) else { continue };
+            previous.iter_mut().for_each(|previous| previous.edit(&edit));
+            presence.follow(path, &edit, moves_cursor);
+            buffer.recent.push_front((version, buffer.state.rope.clone()));
+            buffer.recent.truncate(KEPT_VERSIONS);
         }
         inputs.clock += 1;
         (buffer.state.version, buffer.state.edited) = (version, inputs.clock);
@@ -162,7 +176,14 @@ impl Workspace {
         if let Some(buffer) = inputs.editors.get_mut(&id).and_then(|editor| editor.buffers.get_mut(path)) {
             let absolute = self.file_of(path);
             let stamp = disk::stamp_at(&absolute);
-            buffer.mark_clean(stamp, disk::read_text(&absolute).ok().map(|(text, _)| ContentHash::of(text)));
+            let on_disk = disk::read_text(&absolute).ok().map(|(text, _)| text);
+            let typed = buffer.recent.iter().filter(|(version, _)| *version > buffer.clean_version);
+            let saved =
+                typed.map(|(_, rope)| rope).find(|&rope| on_disk.as_ref().is_some_and(|text| rope == text)).cloned();
+            buffer.mark_clean(stamp, on_disk.map(ContentHash::of));
+            if let Some(saved) = saved.filter(|saved| *saved != buffer.state.rope) {
+                (buffer.clean_text, buffer.state.unsaved) = (Some(saved), true);
+            }
             inputs.update_agents_view(&self.scope());
         }
     }
@@ -197,6 +218,17 @@ impl Workspace {
         Some(self.inputs.lock().editors.get(&id)?.buffers.get(path)?.state.clone())
     }
 
+    /// The first version after `earlier` at which that buffer held exactly `text`, if it was a recent one.
+    pub fn version_with_text(&self, earlier: &BufferState, text: &str) -> Option<i32> {
+        let inputs = self.inputs.lock();
+        let recent = &inputs.editors.get(&earlier.editor)?.buffers.get(&earlier.path)?.recent;
+        recent
+            .iter()
+            .rev()
+            .find(|(version, rope)| *version > earlier.version && rope == text)
+            .map(|(version, _)| *version)
+    }
+
     /// Every open buffer of every editor, secret and outside ones included.
     pub fn buffers(&self) -> Vec<BufferState> {
         self.inputs.lock().buffers().map(|buffer| buffer.state.clone()).collect()
@@ -213,7 +245,7 @@ impl Buffer {
     }
 
     fn mark_clean(&mut self, stamp: Option<Stamp>, hash: Option<ContentHash>) {
-        (self.disk_stamp, self.disk_hash) = (stamp, hash);
+        (self.disk_stamp, self.disk_hash, self.clean_version) = (stamp, hash, self.state.version);
         (self.clean_text, self.state.unsaved) = (Some(self.state.rope.clone()), false);
     }
 

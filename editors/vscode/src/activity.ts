@@ -5,6 +5,8 @@ import * as protocol from "./protocol";
 
 const MAX_ENTRIES = 100;
 const HIGHLIGHT_MS = 3000;
+/** Agents call in bursts, and each redraw lists every entry. */
+const REDRAW_MS = 250;
 const DIFF_SCHEME = "parsimon-edit";
 
 interface Entry extends protocol.Activity {
@@ -22,6 +24,7 @@ type FetchTexts = (uri: string, id: string) => Promise<{ before: string; after: 
 
 export class ActivityView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private entries: Entry[] = [];
+  private redraw: NodeJS.Timeout | undefined;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly registrations: vscode.Disposable;
@@ -62,7 +65,10 @@ export class ActivityView implements vscode.TreeDataProvider<Row>, vscode.Dispos
       entry.undone ||= entry.edit !== null && entry.edit.id === activity.edit?.undoes;
     }
     this.entries = [{ ...activity, time: new Date(), undone: false }, ...this.entries.slice(0, MAX_ENTRIES - 1)];
-    this.changed.fire();
+    this.redraw ??= setTimeout(() => {
+      this.redraw = undefined;
+      this.changed.fire();
+    }, REDRAW_MS);
     activity.edit?.files.forEach(highlight);
   }
 
@@ -90,6 +96,7 @@ export class ActivityView implements vscode.TreeDataProvider<Row>, vscode.Dispos
   }
 
   dispose(): void {
+    clearTimeout(this.redraw);
     this.registrations.dispose();
   }
 }

@@ -38,7 +38,9 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     showStatus();
     const command = findBinary(context);
     if (!command) {
-      void vscode.window.showErrorMessage("The parsimon binary was not found. Install it, or set `parsimon.path`.");
+      const message = "The parsimon binary was not found. Install it, or set `parsimon.path`.";
+      log.error(message);
+      void vscode.window.showErrorMessage(message);
       return;
     }
     const client = new LanguageClient("parsimon", "parsimon", { command, args: ["lsp"] }, clientOptions(log));

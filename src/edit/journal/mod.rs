@@ -89,7 +89,8 @@ impl Journal {
         Ok(None)
     }
 
-    pub fn commit(&self, mut record: Record) -> Result<EditId> {
+    /// `in_editors` are changes that buffers have taken. They join the record for `undo`, and no roll-back sees them.
+    pub fn commit(&self, mut record: Record, mut in_editors: Vec<FileRecord>) -> Result<EditId> {
         let id = (self.latest() + 1..).map(EditId).find(|&id| !self.place(id).exists()).unwrap_or(EditId(0));
         let created = record.files.iter().filter(|file| file.before == Entry::Absent);
         let folders = created.flat_map(|file| std::iter::successors(file.path.parent(), RelPath::parent));
@@ -99,6 +100,12 @@ impl Journal {
             self.roll_back()
                 .or_fail(format_args!("roll back after this: {}; the next edit tries again", refusal.message))?;
             return Err(refusal);
+        }
+        if !in_editors.is_empty() {
+            record.files.append(&mut in_editors);
+            if let Err(error) = record.to_bytes().and_then(|bytes| home::write_private(&self.place(id), &bytes)) {
+                tracing::warn!(%id, %error, "an edit's changes to open files were not recorded");
+            }
         }
         let _ = fs::remove_file(self.place(EditId(id.0.saturating_sub(KEPT_EDITS))));
         Ok(id)

@@ -66,7 +66,6 @@ impl Mirror {
                 }
                 (copy.version, copy.is_clean, copy.changed_at) = (params.text_document.version, false, self.clock);
             }
-            (DidSaveTextDocument::METHOD, Some(copy)) => copy.is_clean = true,
             (DidCloseTextDocument::METHOD, _) => drop(self.documents.remove(uri)),
             _ => {}
         }

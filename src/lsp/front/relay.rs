@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use lsp_types::notification::Notification;
-use lsp_types::{DidChangeWorkspaceFoldersParams, InitializeParams, InitializeResult, Url, WorkspaceFolder};
+use lsp_types::{DidChangeWorkspaceFoldersParams, InitializeParams, Url, WorkspaceFolder};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -133,17 +133,17 @@ impl<'a> Relay<'a> {
         };
         folders.extend(params["rootPath"].as_str().filter(|_| folders.is_empty()).map(PathBuf::from));
         match routes::roots_of(&folders).and_then(|roots| Ok((self.links.open(&roots[0], &params)?, roots))) {
-            Ok((mut answer, roots)) => {
-                if let Some(Ok(result)) =
-                    answer.result.as_ref().map(|raw| serde_json::from_str::<InitializeResult>(raw.get()))
-                {
-                    self.mirror.unit =
-                        result.capabilities.position_encoding.as_ref().and_then(Unit::of).unwrap_or_default();
+            Ok((answer, roots)) => match answer.result.and_then(|raw| serde_json::from_str::<Value>(raw.get()).ok()) {
+                Some(mut result) => {
+                    let encoding = serde_json::from_value(result["capabilities"]["positionEncoding"].clone());
+                    self.mirror.unit = encoding.ok().as_ref().and_then(Unit::of).unwrap_or_default();
                     (self.initialize, self.roots) = (params, roots);
+                    // lsp-types has the requests of this feature, and no field to announce it.
+                    result["capabilities"]["typeHierarchyProvider"] = true.into();
+                    tell_editor(&wire::success(&id, result));
                 }
-                answer.id = Some(id);
-                tell_editor(&answer);
-            }
+                None => tell_editor(&json!({"jsonrpc": "2.0", "id": id, "error": answer.error})),
+            },
             Err(refusal) => tell_editor(&wire::failure(&id, wire::REQUEST_FAILED, &refusal.to_string())),
         }
     }

@@ -7,6 +7,8 @@ mod target;
 
 use serde::{Deserialize, Serialize};
 
+pub(super) use target::Target;
+
 use passage::{Passage, Reader};
 
 use super::receipt;

@@ -1,7 +1,11 @@
 //! The language server, through `parsimon lsp`.
 
+mod assists;
 mod documents;
+mod editors;
 mod lifecycle;
+mod navigation;
+mod sharing;
 
 use serde_json::Value;
 
