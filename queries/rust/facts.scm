@@ -117,6 +117,7 @@ path: (self) @expr.module
 (struct_expression name: (_) @type body: (field_initializer_list (_)* @item)) @expr.record
 (field_initializer field: (_) @key value: (_) @value) @entry
 (shorthand_field_initializer (identifier) @key @value) @entry
+(index_expression . (_) @of . (range_expression)) @expr.same
 (index_expression . (_) @of . (_) @item) @expr.index
 (await_expression (_) @of) @expr.await
 (try_expression (_) @of) @expr.try

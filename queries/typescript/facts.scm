@@ -102,6 +102,16 @@
 ] @expr.same
 (as_expression . (_) @of . (_) @type) @expr.cast
 (as_expression . (_) @of .) @expr.same
+; The grammar reads `await f<T>()` as `(await f)<T>()`, so the two nodes swap their meanings.
+(call_expression function: (await_expression) @of type_arguments: (_)) @expr.await
+(call_expression
+  function: (await_expression (_) @of) @expr.call
+  type_arguments: (type_arguments (_)* @key)
+  arguments: (arguments (_)* @item))
+(call_expression
+  function: (_) @of
+  type_arguments: (type_arguments (_)* @key)
+  arguments: (arguments (_)* @item)) @expr.call
 (new_expression
   constructor: (_) @type
   type_arguments: (type_arguments (_)* @key)?

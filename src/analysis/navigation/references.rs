@@ -100,7 +100,9 @@ impl Search<'_, '_> {
         let Some(home) = def.file() else { return };
         let (name, sort) = (self.resolver.name(def), self.resolver.def(def).sort);
         // Keyword arguments name a parameter from other files.
-        let takes_keywords = sort == Sort::Parameter && self.resolver.rules(def.unit).first_parameter_receives;
+        let takes_keywords = sort == Sort::Parameter
+            && !self.resolver.def(def).flags.has(Flags::RECEIVER)
+            && self.resolver.rules(def.unit).first_parameter_receives;
         let is_local = self.resolver.def(def).flags.has(Flags::LOCAL) && !takes_keywords;
         let mut files = if is_local || name.is_empty() { vec![home] } else { self.files_with(name) };
         if !files.contains(&home) {

@@ -148,6 +148,10 @@ impl<'db> Resolver<'db> {
     fn subscript(&mut self, unit: Unit, of: ExprId, arguments: List) -> Ty<'db> {
         let ty = self.ty(unit, of);
         let rules = self.rules(unit);
+        // `type[A]`, where a class and its instances are one thing.
+        if rules.first_parameter_receives && matches!(ty, Ty::Function(_)) {
+            return self.values(unit, arguments).first().cloned().unwrap_or(Ty::Unknown);
+        }
         let is_generic = (rules.first_parameter_receives || rules.structural) && self.names_type(unit, of);
         if is_generic || (rules.structural && matches!(ty, Ty::Function(_))) {
             let is_type =

@@ -123,7 +123,7 @@ impl<'db> Found<'db> {
 
     pub fn add(&mut self, other: Found<'db>) {
         for hit in other.hits {
-            if !self.hits.iter().any(|known| known.def == hit.def) {
+            if self.hits.len() < MAX_HITS && !self.hits.iter().any(|known| known.def == hit.def) {
                 self.hits.push(hit);
             }
         }
@@ -136,6 +136,7 @@ impl<'db> Found<'db> {
 /// Types that grow beyond this many parts are cut off, as recursive generics would grow for ever.
 const MAX_PARTS: usize = 64;
 const MAX_CHOICES: usize = 12;
+const MAX_HITS: usize = 128;
 
 impl<'db> Ty<'db> {
     pub fn named(def: DefRef) -> Ty<'db> {

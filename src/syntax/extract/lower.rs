@@ -309,11 +309,12 @@ impl<'a> Lowering<'a> {
                 let class = self.def(class);
                 if op == Op::This { Expr::This(class) } else { Expr::Super(class) }
             }
-            Op::Call => Expr::Call { callee: self.callee(mark), arguments: self.exprs(items) },
-            Op::New => {
+
+            Op::Call | Op::New => {
                 let (of, arguments) = (self.callee(mark), self.exprs(mark.parts(Part::Key)));
                 let ty = if arguments == 0 { of } else { self.add(Expr::Apply { of, arguments }) };
-                Expr::New { ty, arguments: self.exprs(items) }
+                let arguments = self.exprs(items);
+                if op == Op::New { Expr::New { ty, arguments } } else { Expr::Call { callee: ty, arguments } }
             }
             Op::Apply => Expr::Apply { of: self.optional(of), arguments: self.exprs(items) },
             Op::Index => Expr::Index { of: self.optional(of), arguments: self.exprs(items) },

@@ -8,6 +8,8 @@ use crate::syntax::model::Flags;
 use crate::syntax::query::{Capture, Op, Part, Query, Settings, Tag};
 use crate::text::{Span, words};
 
+const MAX_SINGLE_PARTS: usize = 12;
+
 /// A capture that stands by itself, with the match whose parts describe it.
 #[derive(Clone, Copy)]
 pub struct Mark<'a> {
@@ -18,8 +20,11 @@ pub struct Mark<'a> {
 }
 
 impl<'a> Mark<'a> {
+    /// Only items repeat, and they can be thousands, so just the two ends of the match are searched.
     pub fn part(&self, part: Part) -> Option<Span> {
-        self.parts(part).next()
+        let (head, rest) = self.captures.split_at(self.captures.len().min(MAX_SINGLE_PARTS));
+        let mut ends = head.iter().chain(rest.iter().rev().take(MAX_SINGLE_PARTS));
+        ends.find(|capture| capture.tag == Tag::Part(part)).map(|capture| capture.span)
     }
 
     pub fn parts(&self, part: Part) -> impl Iterator<Item = Span> + use<'a> {

@@ -133,7 +133,7 @@ impl<'a> Bindings<'a> {
         if draft.sort != Sort::Item(Kind::Variable) {
             return false;
         }
-        let first = self.in_scope(scope, name).iter().rev().map(|&(_, other)| other).find(|&other| {
+        let first = self.in_scope(scope, name).iter().rev().take(MAX_SOURCES).map(|&(_, other)| other).find(|&other| {
             let other = &self.drafts[other];
             let same_pattern = other.mark.map(|mark| mark.span) == draft.mark.map(|mark| mark.span);
             match self.rules.locals {

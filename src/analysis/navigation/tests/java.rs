@@ -74,3 +74,17 @@ class A<T extends Item> {
 "#,
     );
 }
+
+#[test]
+fn a_returned_lambda_and_an_outside_overload() {
+    check(
+        r#"
+//- A.java
+interface Handler { void on(A a); }
+class A extends java.util.concurrent.CompletableFuture<A> {
+  void «two»complete(A value, int delay) {}
+  Handler handler() { return a -> { a.‹two›complete(a, 1); a.‹›complete(a); }; }
+}
+"#,
+    );
+}

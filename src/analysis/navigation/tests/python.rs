@@ -160,3 +160,17 @@ async def f():
 "#,
     );
 }
+
+#[test]
+fn classes_as_values_and_copied_containers() {
+    check(
+        r#"
+//- a.py
+class Job:
+    def «run»run(self): ...
+def f(kind: type[Job], jobs: dict[str, Job]):
+    kind().‹run›run()
+    list(jobs.values())[0].‹run›run()
+"#,
+    );
+}

@@ -82,6 +82,7 @@ async fn f(jobs: Arc<Mutex<Vec<Job>>>, task: Task, wrapper: Wrapper, fixed: Box<
     wrapper.‹run›run();
     wrapper.0.‹run›run();
     fixed[0].‹run›run();
+    for job in &fixed[1..] { job.‹run›run() }
     Arc::new(Other).‹other›run();
     String::new().‹›run();
 }

@@ -124,3 +124,15 @@ function g(x: unknown) { return x instanceof A && x.‹run›run(); }
 "#,
     );
 }
+
+#[test]
+fn explicit_type_arguments() {
+    check(
+        r#"
+//- a.ts
+interface User { «name»name: string }
+declare function load<T>(url: string): Promise<T>;
+async function f() { return (await load<User>('')).‹name›name; }
+"#,
+    );
+}
