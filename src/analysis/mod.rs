@@ -2,18 +2,18 @@
 //!
 //! Invariant: nothing here knows a protocol, a budget or how an answer is printed.
 
-pub mod anchors;
-pub mod concept;
-pub mod centrality;
 pub mod add_import;
+pub mod anchors;
+pub mod centrality;
 pub mod completion;
+pub mod concept;
 pub mod describe;
 pub mod diagnostics;
 pub mod diff;
 pub mod graph;
 pub mod hierarchy;
-pub mod map;
 mod lints;
+pub mod map;
 pub mod name_match;
 pub mod navigation;
 pub mod outline;

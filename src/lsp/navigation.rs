@@ -77,6 +77,7 @@ pub fn hover(context: &Context, offset: u32) -> Option<Hover> {
     if target.confidence == Confidence::Possible {
         sections.push("Possibly: the receiver's type is not known, and only the name matches.".into());
     }
+    sections.extend(target.symbol_ref().and_then(|found| crate::tools::memory::on_hover(context.snapshot, found)));
     let contents = HoverContents::Markup(MarkupContent { kind: MarkupKind::Markdown, value: sections.join("\n\n") });
     Some(Hover { contents, range: Some(context.range(describe::word_at(&context.document.text, offset))) })
 }

@@ -5,13 +5,13 @@
 mod args;
 mod context;
 mod edit;
-mod embeddings;
 mod editor;
+mod embeddings;
 pub mod exec;
 mod git;
 mod graph;
-pub mod memory;
 pub mod map;
+pub mod memory;
 mod read;
 mod receipt;
 mod reply;

@@ -62,14 +62,19 @@ impl Memory {
         }
         known.sort_by(|a, b| b.0.total_cmp(&a.0));
 
-        let (mut candidates, mut together) = (BTreeSet::new(), Vec::new());
-        for (_, term, holders) in known.iter().take(MAX_TERMS) {
-            candidates.extend(holders);
-            together.push(*term);
-            if together.len() > 1 && holders.len() == CANDIDATES_PER_LOOKUP as usize {
-                let with_all = self.holding(&together)?;
-                together.truncate(together.len() - usize::from(with_all.is_empty()));
-                candidates.extend(with_all);
+        let looked_up = &known[..known.len().min(MAX_TERMS)];
+        let mut candidates: BTreeSet<i64> = looked_up.iter().flat_map(|(.., holders)| holders).copied().collect();
+        // Every note with a rare word is among those already.
+        let mut common = looked_up.iter().filter(|(.., holders)| holders.len() == CANDIDATES_PER_LOOKUP as usize);
+        let mut together: Vec<&str> = common.next().map(|(_, term, _)| *term).into_iter().collect();
+        for (_, term, _) in common {
+            together.push(term);
+            let with_all = self.holding(&together)?;
+            candidates.extend(&with_all);
+            if with_all.is_empty() {
+                together.pop();
+            } else if with_all.len() < CANDIDATES_PER_LOOKUP as usize {
+                break;
             }
         }
 

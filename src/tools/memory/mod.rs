@@ -12,7 +12,7 @@ mod save;
 use serde::Deserialize;
 
 pub use exchange::{EXPORT, IMPORT};
-pub use remind::{on_edit, on_read};
+pub use remind::{on_edit, on_hover, on_read};
 
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::base::refusal::{Code, Refusal, Result};

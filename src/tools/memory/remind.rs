@@ -8,7 +8,7 @@ use crate::analysis::anchors::{self, Located, State};
 use crate::analysis::symbols;
 use crate::base::path::RelPath;
 use crate::base::refusal::Result;
-use crate::db::File;
+use crate::db::{File, SymbolRef};
 use crate::edit::{self, Change, lines};
 use crate::store::memory::{Anchor, Key, Memory, Note, project_key, working_set};
 use crate::text::{Span, counted, words};
@@ -80,6 +80,15 @@ pub fn on_edit(context: &Context, changes: &[Change], dry_run: bool) -> Vec<Stri
         });
         parts.collect()
     })
+}
+
+/// The Markdown to add to a hover over `found`. It is fenced, so that no note can bring a link or an image.
+pub fn on_hover(snapshot: &Snapshot, found: SymbolRef) -> Option<String> {
+    let stores = Memory::existing(None, snapshot.scope().root()).ok()?;
+    let spans = vec![symbols::symbol(snapshot, found).name_span];
+    let part = Part { file: found.file, spans, with_file: false, removed: Some("") };
+    let lines = lines_for(snapshot, &stores, &[part]).ok()?.lines;
+    (!lines.is_empty()).then(|| format!("```text\n{}\n```", lines.join("\n")))
 }
 
 /// Costs one `stat` where there are no notes.

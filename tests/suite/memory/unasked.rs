@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{OTHER, PARSE, project, save};
-use crate::support::{Output, Sandbox};
+use crate::support::{Lsp, Output, Sandbox};
 
 #[test]
 fn beside_the_symbol_that_is_read_or_edited_and_no_other() {
@@ -25,6 +25,19 @@ fn beside_the_symbol_that_is_read_or_edited_and_no_other() {
     let stale = Some(line.replace("parse_header", "field, stale"));
     assert_eq!(reminder(&["edit", "--path", "fields.py", "--old", "lower", "--new", "upper"]), stale);
     assert_eq!(reminder(&["edit", "--symbol", "field", "--delete"]), stale);
+}
+
+#[test]
+fn in_the_editors_hover() {
+    let sandbox = project();
+    save(&sandbox, &["Proxies send mixed case", "--about", "parse_header"]);
+    let mut editor = Lsp::start(&sandbox);
+    editor.open("src/http.py");
+    let mut hover =
+        |marked| editor.ask_at("textDocument/hover", "src/http.py", marked)["contents"]["value"].to_string();
+    assert!(hover("parse_$0header").contains("Proxies send mixed case"));
+    let other = hover("def se$0nd");
+    assert!(other.contains("payload") && !other.contains("Proxies"), "{other}");
 }
 
 fn hook(sandbox: &Sandbox, mut event: Value) -> String {
