@@ -33,8 +33,7 @@ fn in_the_editors_hover() {
     save(&sandbox, &["Proxies send mixed case", "--about", "parse_header"]);
     let mut editor = Lsp::start(&sandbox);
     editor.open("src/http.py");
-    let mut hover =
-        |marked| editor.ask_at("textDocument/hover", "src/http.py", marked)["contents"]["value"].to_string();
+    let mut hover = |marked| editor.ask_at("hover", "src/http.py", marked)["contents"]["value"].to_string();
     assert!(hover("parse_$0header").contains("Proxies send mixed case"));
     let other = hover("def se$0nd");
     assert!(other.contains("payload") && !other.contains("Proxies"), "{other}");
