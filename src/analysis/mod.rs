@@ -18,6 +18,8 @@ pub mod name_match;
 pub mod navigation;
 pub mod outline;
 pub mod pattern_search;
+pub mod relocate;
+pub mod rename;
 pub mod review;
 pub mod roles;
 pub mod symbols;

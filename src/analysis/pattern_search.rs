@@ -71,7 +71,8 @@ pub fn compile(pattern: &str, languages: Vec<Language>) -> Result<HashMap<Langua
     if compiled.is_empty() {
         let names: Vec<&str> = languages.iter().map(|language| language.name()).take(8).collect();
         return Err(Code::BadArgument.because(format!(
-            "write the pattern as one whole expression, statement or definition, such as `f($A, $$$REST)`; it is none in {}",
+            "write the pattern as one whole expression, statement or definition, such as `f($A, $$$REST)`; \
+             it is none in {}",
             names.join(", ")
         )));
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::content::{Change, Content};
 use super::{Caller, current, merge};
+use crate::analysis::rename::Left;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Refusal, Result};
 use crate::text::{ContentHash, Text};
@@ -20,11 +21,20 @@ pub struct Draft<'a> {
     pub remarks: BTreeMap<RelPath, Vec<String>>,
     /// The same for the call as a whole.
     pub notes: Vec<String>,
+    /// What renames did not touch.
+    pub left: Vec<Left>,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(caller: &'a Caller<'a>) -> Draft<'a> {
-        Draft { caller, files: BTreeMap::new(), branches: HashMap::new(), remarks: BTreeMap::new(), notes: Vec::new() }
+        Draft {
+            caller,
+            files: BTreeMap::new(),
+            branches: HashMap::new(),
+            remarks: BTreeMap::new(),
+            notes: Vec::new(),
+            left: Vec::new(),
+        }
     }
 
     /// Where a caller's path leads.
@@ -113,7 +123,7 @@ impl<'a> Draft<'a> {
         };
         let merged = merge::merge(&read, &edited, &now).map_err(|overlap| {
             Code::Conflict.because(format!(
-                "edit the text that is there now; {path}:{} has changed since {digest}, where this edit changes it too{}",
+                "edit the text that is there now; {path}:{} has changed since {digest}, in the lines of this edit{}",
                 overlap.line,
                 overlap.both_sides("this edit would write")
             ))

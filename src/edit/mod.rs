@@ -6,6 +6,7 @@ mod audience;
 mod content;
 mod current;
 mod draft;
+mod feedback;
 mod indent;
 mod journal;
 pub mod lines;
@@ -13,9 +14,12 @@ mod matching;
 mod merge;
 mod open_files;
 mod plan;
+mod reach;
+mod refactor;
 mod rewrite;
 mod symbol;
 mod undo;
+mod unresolved;
 mod validate;
 
 use std::collections::BTreeMap;
@@ -25,11 +29,14 @@ use std::sync::Arc;
 pub use self::audience::texts_of;
 pub use self::content::{Change, Content};
 use self::draft::Draft;
+pub use self::feedback::{Feedback, Place};
 use self::journal::{Author, Journal};
 pub use self::journal::{EditId, recover};
+pub use self::refactor::verify_rename;
 pub use self::rewrite::Selection;
 pub use self::symbol::Action;
 use self::validate::Verdict;
+use crate::analysis::rename::Left;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Refusal, Result};
 use crate::db::SymbolRef;
@@ -41,6 +48,7 @@ pub enum Edit<'a> {
     Text { path: &'a str, old: &'a str, new: &'a str, all: bool },
     Content { path: &'a str, content: &'a str },
     Symbol { symbol: String, action: Action<'a> },
+    Rename { symbol: String, name: &'a str },
     Pattern { path: &'a str, pattern: &'a str, new: &'a str },
     Move { path: &'a str, to: &'a str },
     Delete { path: &'a str },
@@ -72,6 +80,8 @@ pub struct Outcome {
     pub changes: Vec<Change>,
     pub remarks: BTreeMap<RelPath, Vec<String>>,
     pub notes: Vec<String>,
+    pub left: Vec<Left>,
+    pub feedback: Feedback,
 }
 
 pub fn run(caller: &Caller, task: &Task) -> Result<Outcome> {
@@ -117,6 +127,7 @@ fn attempt(caller: &Caller, task: &Task) -> Result<Outcome> {
     let changes = draft.take_changes();
     // An undo may well bring back a file that was broken.
     check(&mut draft, &changes, caller.force || undone.is_some()).map_err(|refusal| unwritten(refusal, ""))?;
+    let prepared = feedback::prepare(caller, &changes);
     let mut id = None;
     if !caller.dry_run && !changes.is_empty() {
         if (caller.cancelled)() {
@@ -126,7 +137,14 @@ fn attempt(caller: &Caller, task: &Task) -> Result<Outcome> {
         id = Some(current::write(&mut draft, &journal, author, &changes)?);
         undone.iter().for_each(|(_, folders)| journal.remove_empty(folders));
     }
-    Ok(Outcome { id, undone: undone.map(|(id, _)| id), changes, remarks: draft.remarks, notes: draft.notes })
+    drop(journal);
+    // The edit has landed, so from here on nothing may turn the answer into a refusal.
+    let feedback = prepared.and_then(|prepared| prepared.finish(caller, &changes)).unwrap_or_else(|refusal| {
+        draft.notes.push(format!("callers and tests were not looked up: {}", refusal.message));
+        Feedback::default()
+    });
+    let Draft { remarks, notes, left, .. } = draft;
+    Ok(Outcome { id, undone: undone.map(|(id, _)| id), changes, remarks, notes, left, feedback })
 }
 
 /// The replacements that take a symbol out of its document, for an editor to make.

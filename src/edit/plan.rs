@@ -1,9 +1,9 @@
 //! One edit after another, applied to the draft.
 
 use super::content::Content;
-use super::draft::{self, Draft};
+use super::draft::Draft;
 use super::symbol::{self, Action};
-use super::{Edit, lines, matching, rewrite};
+use super::{Edit, lines, matching, refactor, rewrite};
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
@@ -15,6 +15,7 @@ pub fn apply(draft: &mut Draft, edit: &Edit, base: Option<&str>) -> Result<()> {
         Edit::Text { path, old, new, all } => replace_text(draft, &draft.path(path)?, old, new, all, base),
         Edit::Content { path, content } => write_whole(draft, &draft.path(path)?, content, base),
         Edit::Symbol { ref symbol, action } => edit_symbol(draft, symbol, action, base),
+        Edit::Rename { ref symbol, name } => refactor::rename(draft, symbol, name.trim()),
         Edit::Pattern { path, pattern, new } => rewrite::rewrite(draft, path, pattern, new, base),
         Edit::Delete { path } => {
             let path = draft.path_of_entry(path)?;
@@ -22,9 +23,9 @@ pub fn apply(draft: &mut Draft, edit: &Edit, base: Option<&str>) -> Result<()> {
                 return Err(Code::Conflict
                     .because(format!("read {path} again before deleting it; it has changed since {base}")));
             }
-            take(draft, &path).map(drop)
+            refactor::take(draft, &path).map(drop)
         }
-        Edit::Move { path, to } => move_file(draft, &draft.path_of_entry(path)?, to),
+        Edit::Move { path, to } => refactor::move_file(draft, &draft.path_of_entry(path)?, to),
     }
 }
 
@@ -92,30 +93,5 @@ fn edit_symbol(draft: &mut Draft, given: &str, action: Action, base: Option<&str
         }
     })?;
     remarks.into_iter().for_each(|remark| draft.remark(&path, remark));
-    Ok(())
-}
-
-fn take(draft: &mut Draft, path: &RelPath) -> Result<Content> {
-    Some(std::mem::replace(&mut draft.file(path)?.after, Content::ABSENT))
-        .filter(|content| !content.is_absent())
-        .ok_or_else(|| draft::missing(path))
-}
-
-fn move_file(draft: &mut Draft, from: &RelPath, to: &str) -> Result<()> {
-    let mut target = draft.path_of_entry(to)?;
-    if to.ends_with('/') || draft.caller.workspace.scope().absolute(&target).is_dir() {
-        target = draft.path_of_entry(&format!(
-            "{}/{}",
-            draft.caller.workspace.scope().absolute(&target).display(),
-            from.file_name()
-        ))?;
-    }
-    if !draft.file(&target)?.after.is_absent() {
-        return Err(Code::Conflict.because(format!("delete it first, or choose another name; {target} exists")));
-    }
-    let content = take(draft, from)?;
-    let origin = draft.file(from)?.moved_from.take().unwrap_or_else(|| from.clone());
-    let file = draft.file(&target)?;
-    (file.after, file.moved_from) = (content, Some(origin));
     Ok(())
 }

@@ -39,6 +39,10 @@ pub fn of_server(unit: Unit) -> ServerCapabilities {
         document_symbol_provider: Some(OneOf::Left(true)),
         workspace_symbol_provider: Some(OneOf::Left(true)),
         semantic_tokens_provider: Some(tokens.into()),
+        rename_provider: Some(OneOf::Right(RenameOptions {
+            prepare_provider: Some(true),
+            work_done_progress_options: Default::default(),
+        })),
         folding_range_provider: Some(true.into()),
         selection_range_provider: Some(true.into()),
         definition_provider: Some(OneOf::Left(true)),

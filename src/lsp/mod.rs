@@ -18,6 +18,7 @@ mod options;
 mod positions;
 mod progress;
 mod ranges;
+mod rename;
 mod server;
 mod session;
 mod symbols;

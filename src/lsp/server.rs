@@ -14,7 +14,9 @@ use super::options::Options;
 use super::session::{Agreed, Needs, Session};
 use super::transport::STACK_BYTES;
 use super::uris::{self, Uris};
-use super::{assists, capabilities, commands, diagnostics, link, navigation, progress, ranges, symbols, sync, tokens};
+use super::{
+    assists, capabilities, commands, diagnostics, link, navigation, progress, ranges, rename, symbols, sync, tokens,
+};
 use crate::analysis::graph::Relation;
 use crate::analysis::navigation as resolver;
 use crate::workspace::EditorLink;
@@ -279,6 +281,16 @@ impl LanguageServer for Server {
         self.0
             .run(None, move |session, cancelled| symbols::of_workspace(session, &params.query, cancelled).map(Some))
             .await
+    }
+
+    async fn prepare_rename(&self, params: TextDocumentPositionParams) -> Result<Option<PrepareRenameResponse>> {
+        let uri = params.text_document.uri.clone();
+        self.0.run(Some(&uri), move |session, cancelled| rename::prepare(session, &params, cancelled)).await
+    }
+
+    async fn rename(&self, params: RenameParams) -> Result<Option<WorkspaceEdit>> {
+        let uri = params.text_document_position.text_document.uri.clone();
+        self.0.run(Some(&uri), move |session, cancelled| rename::rename(session, &params, cancelled)).await
     }
 
     async fn folding_range(&self, params: FoldingRangeParams) -> Result<Option<Vec<FoldingRange>>> {

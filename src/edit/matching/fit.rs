@@ -117,8 +117,8 @@ pub fn fit(text: &str, mut range: Range<usize>, old: &str, new: &str, indentatio
 struct Manner {
     tolerances: BTreeSet<Tolerance>,
     adds_trailing_space: bool,
-    /// For each typographic character of the caller's, whether the file always has the plain one there.
-    stands_for_plain: BTreeMap<char, bool>,
+    /// For each typographic character of the caller's, how much more often the file has the plain one there.
+    stands_for_plain: BTreeMap<char, i32>,
 }
 
 impl Manner {
@@ -138,7 +138,7 @@ impl Manner {
                 .extend(differences.iter().filter(|(_, differs)| *differs).map(|(tolerance, _)| tolerance));
             manner.adds_trailing_space |= trailing(given).len() > trailing(found).len() && !given.trim().is_empty();
             for (given, found) in visible(given).into_iter().zip(visible(found)).filter(|&(it, _)| plain(it) != it) {
-                *manner.stands_for_plain.entry(given).or_insert(true) &= found == plain(given);
+                *manner.stands_for_plain.entry(given).or_default() += if found == plain(given) { 1 } else { -1 };
             }
         }
         manner
@@ -147,8 +147,9 @@ impl Manner {
     fn applied_to(&self, line: &str, line_goes_on: bool) -> String {
         let line = if self.adds_trailing_space && !line_goes_on { line.trim_end() } else { line };
         // A caller that curls one kind of quote curls the others too.
-        let curls_quotes = !self.stands_for_plain.is_empty() && self.stands_for_plain.values().all(|&always| always);
-        let is_curled = |it: char| self.stands_for_plain.get(&it).copied().unwrap_or(curls_quotes && plain(it) != '-');
+        let curls_quotes = !self.stands_for_plain.is_empty() && self.stands_for_plain.values().all(|&lead| lead > 0);
+        let is_curled =
+            |it: char| self.stands_for_plain.get(&it).map_or(curls_quotes && plain(it) != '-', |&lead| lead >= 0);
         line.chars().map(|character| if is_curled(character) { plain(character) } else { character }).collect()
     }
 }

@@ -49,8 +49,8 @@ pub struct Replaced {
 
 /// `old` is not empty.
 pub fn replace(path: &RelPath, text: &Text, old: &str, new: &str, all: bool) -> Result<Replaced> {
-    let mut tolerances = BTreeSet::new();
-    let mut places = starts(text, old, all).map(|start| start..start + old.len()).collect::<Vec<_>>();
+    let (mut tolerances, enough) = (BTreeSet::new(), if all { usize::MAX } else { SHOWN_PLACES + 1 });
+    let mut places = starts(text, old, all).take(enough).map(|start| start..start + old.len()).collect::<Vec<_>>();
     if places.is_empty() && old.contains('\n') {
         places = Canonical::of(text, Strength::Endings).find(old, all);
         tolerances.insert(Tolerance::LineEndings);
@@ -68,7 +68,9 @@ pub fn replace(path: &RelPath, text: &Text, old: &str, new: &str, all: bool) -> 
         let indentation_matters = matches!(path.extension(), Some("py" | "pyi" | "yaml" | "yml"));
         let loose =
             if old.trim().is_empty() { Vec::new() } else { Canonical::of(text, Strength::Loose).find(old, all) };
-        for fitted in loose.into_iter().filter_map(|place| fit::fit(text, place, old, new, indentation_matters)) {
+        for fitted in
+            loose.into_iter().filter_map(|place| fit::fit(text, place, old, new, indentation_matters)).take(enough)
+        {
             if !all || replacements.last().is_none_or(|(last, _)| last.end <= fitted.range.start) {
                 tolerances.extend(fitted.tolerances);
                 replacements.push((fitted.range, fitted.text));
@@ -90,16 +92,17 @@ pub fn replace(path: &RelPath, text: &Text, old: &str, new: &str, all: bool) -> 
     }
 }
 
-/// Without `all`, finds that overlap count too, since either could be meant, and a few are enough to refuse.
+/// Without `all`, finds that overlap count too, since either could be meant.
 fn starts<'a>(text: &'a str, needle: &'a str, all: bool) -> impl Iterator<Item = usize> + 'a {
-    const ENOUGH: usize = 1000;
+    // Each overlapping find compares the whole needle again.
+    const MAX_COMPARED_BYTES: usize = 1 << 28;
     let (finder, mut from) = (memmem::Finder::new(needle), 0);
     let found = std::iter::from_fn(move || {
         let start = from + finder.find(text.as_bytes().get(from..)?)?;
         from = start + if all { needle.len().max(1) } else { 1 };
         Some(start)
     });
-    found.take(if all { usize::MAX } else { ENOUGH })
+    found.take(if all { usize::MAX } else { MAX_COMPARED_BYTES / needle.len().max(1) + 2 })
 }
 
 fn ambiguous(path: &RelPath, text: &Text, places: &[(Range<usize>, String)], used: &BTreeSet<Tolerance>) -> Refusal {

@@ -63,7 +63,7 @@ fn from_difference(a: &str, b: &str) -> (String, String) {
     (cut(a), cut(b))
 }
 
-/// Each pair of a file's line and a wanted line votes, by the letter pairs that they share, for where `old` would start.
+/// Each line of the file votes for where `old` would start, by the letter pairs that it shares with lines of `old`.
 fn best_start(file: &[&str], wanted: &[&str]) -> Option<usize> {
     let grams = |line: &str| line.as_bytes().windows(2).map(|pair| [pair[0], pair[1]]).collect::<FxHashSet<_>>();
     let (mut holders, mut sizes) = (FxHashMap::<[u8; 2], u64>::default(), Vec::new());

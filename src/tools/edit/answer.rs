@@ -4,9 +4,11 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
+use super::followup;
+use crate::analysis::rename::Left;
 use crate::base::path::RelPath;
 use crate::edit::lines::{self, Hunk};
-use crate::edit::{self, Caller, Change, Outcome};
+use crate::edit::{self, Caller, Change, Feedback, Outcome};
 use crate::text::counted;
 use crate::text::tokens::{Budget, Page};
 use crate::tools::Answer;
@@ -14,8 +16,9 @@ use crate::tools::Answer;
 /// The caller wrote these lines itself, and needs only enough of them to see where they went.
 const SHOWN_HUNKS: usize = 4;
 const SHOWN_LINES: usize = 3;
-/// With more files than this, each gets its first change only.
-const FEW_FILES: usize = 4;
+/// With more files than this, each gets only the numbers of its changed lines.
+const FEW_FILES: usize = 6;
+const LISTED_NUMBERS: usize = 12;
 const DIFF_CONTEXT: usize = 2;
 
 #[derive(Serialize)]
@@ -29,6 +32,9 @@ pub struct Edited {
     results: Vec<ChangedFile>,
     total: usize,
     notes: Vec<String>,
+    left: Vec<Left>,
+    #[serde(flatten)]
+    feedback: Feedback,
     #[serde(skip)]
     edits: usize,
     /// Set when the caller named a root.
@@ -52,6 +58,8 @@ struct ChangedFile {
     remarks: Vec<String>,
     /// The diff of a dry run, else the new lines.
     text: String,
+    #[serde(skip)]
+    numbers: String,
 }
 
 impl Edited {
@@ -72,6 +80,8 @@ impl Edited {
             total: results.len(),
             results,
             notes: outcome.notes,
+            left: outcome.left,
+            feedback: outcome.feedback,
             edits,
             root: names_root.then(|| caller.workspace.root().display().to_string()),
         }
@@ -105,7 +115,7 @@ impl ChangedFile {
             "deleted" => String::new(),
             _ if caller.dry_run => diff(before, after),
             "created" => String::new(),
-            _ => new_lines(&new, &hunks, if all.len() > FEW_FILES { 1 } else { SHOWN_HUNKS }),
+            _ => new_lines(&new, &hunks),
         };
         let written = change.after.text().filter(|_| !caller.dry_run);
         ChangedFile {
@@ -118,10 +128,15 @@ impl ChangedFile {
             digest: written.map(|text| caller.workspace.seen().remember(&change.path, text)),
             remarks,
             text,
+            numbers: numbers(&hunks),
         }
     }
 
-    fn heading(&self) -> String {
+    fn heading(&self, is_brief: bool) -> String {
+        let remarks: String = self.remarks.iter().map(|remark| format!("; {remark}")).collect();
+        if is_brief {
+            return format!("{}:{}{remarks}", self.path, self.numbers);
+        }
         let mut parts = match (self.change, &self.from) {
             ("created", _) => vec![format!("created, {}", counted(self.added, "line"))],
             ("deleted", _) => vec!["deleted".to_owned()],
@@ -129,9 +144,13 @@ impl ChangedFile {
             _ => vec![format!("+{} -{}", self.added, self.removed)],
         };
         parts.extend(self.digest.iter().map(|digest| format!("digest {digest}")));
-        let remarks: String = self.remarks.iter().map(|remark| format!("; {remark}")).collect();
         format!("{}  {}{remarks}", self.path, parts.join(", "))
     }
+}
+
+fn numbers(hunks: &[Hunk]) -> String {
+    let numbers = hunks.iter().take(LISTED_NUMBERS).map(|hunk| (hunk.new.start + 1).to_string());
+    numbers.chain((hunks.len() > LISTED_NUMBERS).then(|| "…".into())).collect::<Vec<_>>().join(",")
 }
 
 fn diff(before: &str, after: &str) -> String {
@@ -139,9 +158,9 @@ fn diff(before: &str, after: &str) -> String {
     diff.unified_diff().context_radius(DIFF_CONTEXT).to_string()
 }
 
-fn new_lines(new: &[&str], hunks: &[Hunk], most_hunks: usize) -> String {
+fn new_lines(new: &[&str], hunks: &[Hunk]) -> String {
     let mut text = String::new();
-    for hunk in hunks.iter().take(most_hunks) {
+    for hunk in hunks.iter().take(SHOWN_HUNKS) {
         let filled: Vec<usize> = hunk.new.clone().filter(|&index| !new[index].trim().is_empty()).collect();
         if filled.is_empty() && !hunk.old.is_empty() {
             let _ = writeln!(text, "  {} ({} removed)", hunk.new.start + 1, counted(hunk.old.len(), "line"));
@@ -153,9 +172,8 @@ fn new_lines(new: &[&str], hunks: &[Hunk], most_hunks: usize) -> String {
             }
         }
     }
-    if let Some(rest) = hunks.get(most_hunks..).filter(|rest| !rest.is_empty()) {
-        let numbers: Vec<String> = rest.iter().take(12).map(|hunk| (hunk.new.start + 1).to_string()).collect();
-        let _ = writeln!(text, "  also {}{}", numbers.join(", "), if rest.len() > numbers.len() { ", …" } else { "" });
+    if let Some(rest) = hunks.get(SHOWN_HUNKS..).filter(|rest| !rest.is_empty()) {
+        let _ = writeln!(text, "  also {}", numbers(rest));
     }
     text
 }
@@ -164,15 +182,17 @@ impl Answer for Edited {
     fn render(&self, budget: Budget) -> String {
         // What is still to do matters more than what was done, so it gets its room first.
         let mut notes = Page::new(budget.with_tokens(budget.tokens * 2 / 3), 20);
-        if !self.notes.iter().flat_map(|note| note.lines()).all(|line| notes.push(line)) {
+        let followups = followup::paragraphs(&self.left, &self.feedback);
+        if !self.notes.iter().chain(&followups).flat_map(|note| note.lines()).all(|line| notes.push(line)) {
             notes.note("… more: raise `budget`");
         }
         let notes = notes.finish();
         let mut page = Page::new(budget.after(&notes), 25);
         page.note(&self.headline());
         for (index, file) in self.results.iter().enumerate() {
-            let has_heading = page.push(&file.heading());
-            if !has_heading || !file.text.lines().all(|line| page.push(line)) {
+            let is_brief = self.total > FEW_FILES && !self.dry_run && file.change == "changed";
+            let has_heading = page.push(&file.heading(is_brief));
+            if !has_heading || !is_brief && !file.text.lines().all(|line| page.push(line)) {
                 let left = counted(self.total - index - usize::from(has_heading), "more file");
                 page.note(&format!(
                     "… cut, with {left}: {}",

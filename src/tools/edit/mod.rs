@@ -1,6 +1,7 @@
 //! `edit`: its arguments, and which kind of edit each set of fields means.
 
 mod answer;
+mod followup;
 
 use serde::Deserialize;
 
@@ -11,8 +12,8 @@ use crate::base::refusal::{Code, Result};
 use crate::edit::{self, Action, Caller, Edit, Selection, Task};
 
 const MAX_EDITS: usize = 5000;
-const FORMS: &str =
-    "{path,old,new,all?} {path,content} {symbol,new,at?} {path,pattern,new} {path,move} {path or symbol,delete}";
+const FORMS: &str = "{path,old,new,all?} {path,content} {symbol,new,at?} {symbol,rename} {path,pattern,new} \
+                     {path,move} {path or symbol,delete}";
 
 const FIELDS: &[Param] = &[
     Param::new("path", Shape::Text, "The file").aka(&["file", "file_path"]),
@@ -27,6 +28,7 @@ const FIELDS: &[Param] = &[
         Shape::Text,
         "Code to rewrite, with $A for a node and $$$A for several; `path` may be a glob",
     ),
+    Param::new("rename", Shape::Text, "The symbol's new name, for its definition and every use").aka(&["new_name"]),
     Param::new("move", Shape::Text, "The file's new path"),
     Param::new("delete", Shape::Flag, "Delete the file or the symbol"),
     Param::new("base", Shape::Text, "The digest from an earlier read, so that changes since are merged"),
@@ -53,7 +55,8 @@ const PARAMS: [Param; OWN.len() + FIELDS.len()] = {
 pub const TOOL: Tool = Tool {
     name: "edit",
     description: "Change files, all or nothing, syntax-checked. Replaces Edit/Write/sed/mv; no read needed. Each edit: \
-                  {path,old,new,all?} {path,content} {symbol,new,at?} {path,pattern,new} {path,move} {path|symbol,delete}. \
+                  {path,old,new,all?} {path,content} {symbol,new,at?} {symbol,rename} {path,pattern,new} \
+                  {path,move} {path|symbol,delete}. \
                   base: a read's digest, to merge. undo: id or last",
     params: &PARAMS,
     default_budget: 1500,
@@ -73,6 +76,7 @@ struct Fields {
     symbol: Option<String>,
     at: Option<String>,
     pattern: Option<String>,
+    rename: Option<String>,
     r#move: Option<String>,
     delete: bool,
     base: Option<String>,
@@ -103,7 +107,8 @@ impl Fields {
             return None;
         }
         if let Some(pattern) = filled(&self.pattern) {
-            let is_alone = kinds == [None; 3] && !self.delete && filled(&self.symbol).is_none();
+            let is_alone =
+                kinds == [None; 3] && !self.delete && filled(&self.symbol).or(filled(&self.rename)).is_none();
             return Some(Edit::Pattern { path: path.filter(|_| is_alone)?, pattern, new: new? });
         }
         if let Some(symbol) = filled(&self.symbol) {
@@ -111,6 +116,10 @@ impl Fields {
                 Some(path) if !symbol.contains('#') || symbol.starts_with('#') => format!("{path}#{symbol}"),
                 _ => symbol.to_owned(),
             };
+            if let Some(name) = filled(&self.rename) {
+                let is_alone = kinds == [None; 3] && !self.delete && filled(&self.new).is_none();
+                return is_alone.then_some(Edit::Rename { symbol, name });
+            }
             let action = match (kinds, self.at.as_deref(), filled(&self.new)) {
                 ([None, None, None], _, None) if self.delete => Action::Delete,
                 _ if self.delete => return None,
@@ -123,7 +132,8 @@ impl Fields {
             };
             return Some(Edit::Symbol { symbol, action });
         }
-        let path = path.filter(|_| matches!(self.at.as_deref(), None | Some("replace")))?;
+        let path =
+            path.filter(|_| matches!(self.at.as_deref(), None | Some("replace")) && filled(&self.rename).is_none())?;
         Some(match (kinds, filled(&self.new)) {
             ([Some(old), ..], _) => Edit::Text { path, old, new: new?, all: self.all },
             ([_, Some(content), _], None) => Edit::Content { path, content },

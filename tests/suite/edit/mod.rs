@@ -1,8 +1,11 @@
 //! `edit`, through the command line and MCP.
 
 mod concurrency;
+mod feedback;
 mod files;
+mod moves;
 mod patterns;
+mod renames;
 mod symbols;
 mod text;
 mod undo;
@@ -47,4 +50,24 @@ fn digest(sandbox: &Sandbox, path: &str) -> String {
 
 fn journal_folder(sandbox: &Sandbox) -> std::path::PathBuf {
     sandbox.parsimon_home().join("state/edits").read_dir().unwrap().next().unwrap().unwrap().path()
+}
+
+/// In the fixture, `«a|b»` is `a` before the edit and `b` after it, in paths too. Returns the answer.
+#[track_caller]
+fn check_change(fixture: &str, fields: Value) -> String {
+    let side = |after: bool| {
+        let mut parts = fixture.split(['«', '»']);
+        let first = parts.next().unwrap().to_owned();
+        parts.enumerate().fold(first, |text, (index, part)| match part.split_once('|').filter(|_| index % 2 == 0) {
+            Some((old, new)) => text + if after { new } else { old },
+            None => text + part,
+        })
+    };
+    let sandbox = Sandbox::new(&side(false));
+    let answer = edit(&sandbox, json!([fields]));
+    for file in side(true).split("//- /").skip(1) {
+        let (path, text) = file.split_once('\n').unwrap();
+        assert_eq!(sandbox.read(path), text, "{path}\n{answer}");
+    }
+    answer
 }

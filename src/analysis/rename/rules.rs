@@ -1,0 +1,129 @@
+//! What languages ask of a name: its spelling, and the cases in which outside code has fixed it.
+
+use crate::analysis::hierarchy;
+use crate::analysis::navigation::{self, Meaning};
+use crate::db::{DefRef, Resolver};
+use crate::syntax::Kind;
+use crate::syntax::model::{FILE, Flags};
+use crate::syntax::rules::Modules;
+use crate::workspace::Snapshot;
+
+/// Grammars take most keywords as names wherever that parses, so they cannot be asked.
+fn keywords(system: Modules) -> &'static str {
+    match system {
+        Modules::Cargo => {
+            "_ Self abstract as async await become box break const continue crate do dyn else enum extern false final \
+             fn for if impl in let loop macro match mod move mut override priv pub ref return self static struct super \
+             trait true try type typeof unsafe unsized use virtual where while yield"
+        }
+        Modules::Python => {
+            "False None True and as assert async await break class continue def del elif else except finally for from \
+             global if import in is lambda nonlocal not or pass raise return try while with yield"
+        }
+        Modules::Node => {
+            "await break case catch class const continue debugger default delete do else enum export extends false \
+             finally for function if implements import in instanceof interface let new null package private protected \
+             public return static super switch this throw true try typeof var void while with yield"
+        }
+        Modules::Go => {
+            "_ break case chan const continue default defer else fallthrough for func go goto if import interface map \
+             package range return select struct switch type var"
+        }
+        Modules::Java => {
+            "_ abstract assert boolean break byte case catch char class const continue default do double else enum \
+             extends false final finally float for goto if implements import instanceof int interface long native new \
+             null package private protected public return short static strictfp super switch synchronized this throw \
+             throws transient true try void volatile while"
+        }
+        Modules::Include => {
+            "auto break case char const continue default do double else enum extern float for goto if inline int long \
+             register restrict return short signed sizeof static struct switch typedef union unsigned void \
+             volatile while"
+        }
+    }
+}
+
+pub fn is_identifier(name: &str, system: Modules, is_member: bool) -> bool {
+    let is_property = is_member && system == Modules::Node;
+    let word = match system {
+        Modules::Cargo => name.strip_prefix("r#"),
+        _ => name.strip_prefix('#').filter(|_| is_property),
+    };
+    let is_letter =
+        |it: char| it.is_alphabetic() || it == '_' || (it == '$' && matches!(system, Modules::Node | Modules::Java));
+    let word = word.unwrap_or(name);
+    word.starts_with(is_letter)
+        && word.chars().all(|it| is_letter(it) || it.is_ascii_digit())
+        && (is_property || !keywords(system).split(' ').any(|keyword| keyword == name))
+}
+
+/// The methods of the interfaces in Go's standard library that types commonly implement without naming them.
+const GO_INTERFACES: &[(&str, &[&str])] = &[
+    ("error", &["Error"]),
+    ("errors.Unwrap", &["Error", "Unwrap"]),
+    ("fmt.Stringer", &["String"]),
+    ("io.Reader", &["Read"]),
+    ("io.Writer", &["Write"]),
+    ("io.Closer", &["Close"]),
+    ("io.Seeker", &["Seek"]),
+    ("io.ReaderAt", &["ReadAt"]),
+    ("io.ByteReader", &["ReadByte"]),
+    ("io.ReaderFrom", &["ReadFrom"]),
+    ("io.WriterTo", &["WriteTo"]),
+    ("sort.Interface", &["Len", "Less", "Swap"]),
+    ("heap.Interface", &["Len", "Less", "Swap", "Push", "Pop"]),
+    ("fs.FileInfo", &["Name", "Size", "Mode", "ModTime", "IsDir", "Sys"]),
+    ("hash.Hash", &["Write", "Sum", "Reset", "Size", "BlockSize"]),
+    ("context.Context", &["Deadline", "Done", "Err", "Value"]),
+    ("flag.Value", &["String", "Set"]),
+    ("http.Handler", &["ServeHTTP"]),
+    ("http.RoundTripper", &["RoundTrip"]),
+    ("json.Marshaler", &["MarshalJSON"]),
+    ("json.Unmarshaler", &["UnmarshalJSON"]),
+    ("encoding.TextMarshaler", &["MarshalText"]),
+    ("encoding.TextUnmarshaler", &["UnmarshalText"]),
+];
+
+/// Why code outside the workspace depends on this definition's name, if it does.
+pub fn fixed_by(snapshot: &Snapshot, member: DefRef) -> Option<String> {
+    let (db, view, file) = (snapshot.db(), snapshot.view(), member.file()?);
+    let facts = snapshot.facts(file);
+    let mut resolver = Resolver::at(db, view, file, &facts.model);
+    let (def, name, system) = (resolver.def(member), resolver.name(member), resolver.rules(member.unit).modules?);
+    let container = resolver.def(resolver.parent(member));
+    let is_special = match system {
+        Modules::Python => name.starts_with("__") && name.ends_with("__"),
+        Modules::Node => name == "constructor",
+        _ => {
+            def.parent == FILE && def.is(Kind::Function) && (name == "main" || (name, system) == ("init", Modules::Go))
+        }
+    };
+    if is_special {
+        return Some("has a meaning to the language".into());
+    }
+    if system == Modules::Go && def.is(Kind::Method) {
+        let owner = resolver.owner(member)?;
+        let layers = resolver.layers(owner);
+        let has =
+            |method: &&str| layers.iter().any(|it| !resolver.model(it.unit).members_named(it.id, method).is_empty());
+        let (interface, _) =
+            GO_INTERFACES.iter().find(|(_, methods)| methods.contains(&name) && methods.iter().all(has))?;
+        return Some(format!("implements {interface}"));
+    }
+    let bases = hierarchy::overridden(db, view, &mut resolver, member);
+    let place = facts.places.get(member.id as usize)?;
+    if system == Modules::Go && def.is(Kind::Field) {
+        let uses = navigation::uses_in(db, view, file, place.name);
+        let embeds_outside = uses.last().is_some_and(|used| !matches!(used.meaning, Meaning::Targets(_)));
+        return embeds_outside.then(|| "is named for a type that is defined outside the workspace".into());
+    }
+    let start = place.symbol.map_or(place.reach.start, |id| facts.symbol(id).span.start);
+    let text = snapshot.text(file);
+    let head = text.get(start as usize..place.name.start as usize).unwrap_or_default();
+    let is_marked =
+        def.is(Kind::Method) && crate::text::words::words(head).any(|word| matches!(word, "Override" | "override"));
+    let is_in_trait_impl = container.is(Kind::Impl) && container.supers != 0 && !def.flags.has(Flags::LOCAL);
+    let overrides_outside =
+        bases.iter().any(|base| base.file().is_none()) || (bases.is_empty() && (is_marked || is_in_trait_impl));
+    overrides_outside.then(|| "implements or overrides a member that is defined outside the workspace".into())
+}
