@@ -16,6 +16,10 @@ def git(root: Path, *args: str) -> None:
     subprocess.run(["git", *identity, *args], cwd=root, check=True, capture_output=True)
 
 
+def git_status_milliseconds(root: Path) -> float:
+    return milliseconds(lambda: git(root, "status"))
+
+
 def report(what: str, ours: float, yardstick: str, theirs: float, target: str) -> None:
     print(f"{what}: {ours:.1f} ms, {ours / theirs:.2f} times {yardstick} ({theirs:.1f} ms); {target}")
 
@@ -58,11 +62,11 @@ def main() -> None:
 
         for state, edited in (("clean", 0), ("3 files edited", 3)):
             edit(random.Random(9).sample(sources, edited), "fresh")
-            ours, theirs = side_by_side(lambda: ask("on main", "git"), lambda: milliseconds(lambda: git(root, "status")))
+            ours, theirs = side_by_side(lambda: ask("on main", "git"), lambda: git_status_milliseconds(root))
             report(f"status, {state}", ours, "git status", theirs, "target 2")
 
         print(f"first overview: {milliseconds(lambda: ask('central symbols', 'map')):.0f} ms")
-        ours, theirs = side_by_side(lambda: ask("central symbols", "map"), lambda: rg_milliseconds(root, "-c", "import"))
+        ours, theirs = side_by_side(lambda: ask("central", "map"), lambda: rg_milliseconds(root, "-c", "import"))
         report("overview, warm", ours, "rg -c import", theirs, "target 2")
         edit([root / "django/shortcuts.py"], "later")
         report("overview after an edit", milliseconds(lambda: ask("central", "map")), "rg", theirs, "for comparison")

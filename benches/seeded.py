@@ -26,6 +26,7 @@ def javac(root: Path) -> list[Json]:
     with tempfile.TemporaryDirectory() as out:
         sources = [str(path.relative_to(root)) for path in root.rglob("*.java")]
         command = ["javac", "-nowarn", "-proc:none", "--patch-module", "java.net.http=.", "-d", out, *sources]
+        command += ["--add-exports", "java.base/jdk.internal.ref=java.net.http"]
         output = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False).stderr
     return [{"path": path, "message": text} for path, text in re.findall(r"(?m)^(?:(\S+):\d+: )?error: (.*)", output)]
 
