@@ -142,7 +142,7 @@ fn signatures_before(snapshot: &Snapshot, document: &Document, file: File, openi
             Some(members) if !members.is_empty() => targets.extend(named(members)),
             _ if !has_receiver => targets.extend(named(navigation::names_in_scope_at(db, view, file, name.start))),
             // The open bracket has swallowed the receiver too, and the name is all that is left to go by.
-            None if !document.facts.errors.is_empty() => {
+            _ if !document.facts.errors.is_empty() => {
                 let namesakes = navigation::possible_targets(db, view, file, spelled);
                 targets.extend(namesakes.first().filter(|nearest| namesakes.len() == 1 || nearest.file == file));
             }

@@ -92,7 +92,8 @@ impl<'a> OpenFile<'a> {
         let buffer = self.buffer()?;
         let now = buffer.rope.to_string();
         let [before, after] = in_style_of(&now, [before, after]);
-        let merged = merge::merge(&before, &after, &now).map_err(|overlap| Failure::Overlap(overlap.line))?;
+        let merged = merge::merge(&before, &after, &now)
+            .or_else(|overlap| merge_within_lines(&before, &after, &now).ok_or(Failure::Overlap(overlap.line)))?;
         let edits = differences(&now, &merged);
         if edits.is_empty() {
             return Ok(Landed { untouched: None });
@@ -163,8 +164,20 @@ fn in_style_of(buffer: &str, texts: [&str; 2]) -> [String; 2] {
     })
 }
 
+/// For a person who keeps typing on the very line that an edit changes. `None` if the two changes touch.
+fn merge_within_lines(base: &str, ours: &str, theirs: &str) -> Option<String> {
+    let mut all = [differences(base, ours), differences(base, theirs)].concat();
+    all.sort();
+    let are_apart = all.windows(2).all(|pair| pair[0].0.end < pair[1].0.start);
+    are_apart.then(|| lines::splice(base, all.iter().map(|(span, text)| (span.range(), text))))
+}
+
 /// The smallest replacements, so that the cursor and marks stay where they are.
 pub fn differences(old: &str, new: &str) -> Vec<(Span, String)> {
+    // Neovim adds an empty line when text is inserted after the final newline, so no edit reaches past that.
+    let without_ending = |ending| old.strip_suffix(ending).zip(new.strip_suffix(ending));
+    let is_bare = |(old, new): &(&str, &str)| !old.ends_with('\r') && !new.ends_with('\r');
+    let (old, new) = without_ending("\r\n").or(without_ending("\n").filter(is_bare)).unwrap_or((old, new));
     let (old_lines, new_lines) = (lines::split(old), lines::split(new));
     let (mut start, mut line) = (0, 0);
     let narrowed = |hunk: lines::Hunk| {

@@ -82,8 +82,8 @@ fn imports_a_workspace_name_in_each_language() {
         (
             "//- /go.mod\nmodule x.org/k\n//- /m/m.go\npackage m\nfunc Go() {}\n",
             "a.go",
-            "package k\nfunc f() { Go() }\n",
-            "package k\nimport \"x.org/k/m\"\nfunc f() { m.Go() }\n",
+            "package k\nfunc F() { Go() }\n",
+            "package k\nimport \"x.org/k/m\"\nfunc F() { m.Go() }\n",
         ),
         (
             "//- /m/Go.java\npackage m;\npublic class Go {}\n",
