@@ -70,6 +70,10 @@ async function steps(page: Page, agent: Client): Promise<void> {
   const stateHas = (piece: string) => until(`the state has ${piece}`, async () => (await call("editor")).includes(piece));
   const onScreen = (text: string) => page.locator(".view-line", { hasText: new RegExp(text.replaceAll(" ", "\\s")) });
   const disk = (path = "shop/cart.py") => readFileSync(path, "utf8");
+  const hoverInFirstLine = async (column: number) => {
+    const keys = ["Escape", "Control+Home", ...Array<string>(column).fill("ArrowRight"), "Control+k", "Control+i"];
+    for (const key of keys) await page.keyboard.press(key);
+  };
   const shoot = (name: string) => page.screenshot({ path: join(screenshots, `${name}.png`) });
 
   await until("the extension has attached", async () => !(await call("editor")).includes("no editor"));
@@ -127,15 +131,14 @@ async function steps(page: Page, agent: Client): Promise<void> {
   await stateHas("in shop/cart.py#Cart.total");
 
   console.log("alone in Python, parsimon gives hovers");
-  await onScreen("import with_tax").getByText("with_tax").hover();
+  await hoverInFirstLine("from shop.tax import w".length);
   await page.locator(".monaco-hover", { hasText: "Adds the sales tax." }).waitFor();
 
   console.log("beside tsserver, it stands back, and passes on type errors");
   await call("editor", { action: "show", target: "web.ts" });
   const hover = page.locator(".monaco-hover", { hasText: "const count" });
   await until("tsserver answers", async () => {
-    await page.mouse.move(0, 0);
-    await onScreen("export const").getByText("count").hover();
+    await hoverInFirstLine("export const c".length);
     await sleep(1500);
     return (await hover.isVisible()) && !(await hover.innerText()).includes("loading");
   });
