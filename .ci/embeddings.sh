@@ -1,4 +1,4 @@
-# Fetches all-MiniLM-L6-v2 for the test that runs a real model, which only a build with the `embeddings` feature has.
+# Fetches all-MiniLM-L6-v2 for the test that runs a real model.
 export PARSIMON_TEST_MODEL="$CI_TOOLS/all-MiniLM-L6-v2"
 for file in tokenizer.json onnx/model.onnx; do
   if [ ! -f "$PARSIMON_TEST_MODEL/$file" ]; then
