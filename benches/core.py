@@ -12,7 +12,19 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from harness import Lsp, Mcp, Parsimon, copy_of, corpus, fresh, milliseconds, percentile, rg_milliseconds, tokens, yardstick
+from harness import (
+    Lsp,
+    Mcp,
+    Parsimon,
+    copy_of,
+    corpus,
+    fresh,
+    milliseconds,
+    percentile,
+    rg_milliseconds,
+    tokens,
+    yardstick,
+)
 
 # How to find functions without parsimon, so that its answers can be checked.
 CORPORA = {
