@@ -37,6 +37,8 @@ pub struct OldUse {
     /// `None` for what overrides it, and for what it overrides.
     role: Option<Role>,
     confidence: Confidence,
+    /// It named a member with code, for which that of an implemented interface is no substitute.
+    needs_code: bool,
 }
 
 /// A use in the new version that has not been brought along.
@@ -114,12 +116,24 @@ pub fn old_uses(snapshot: &Snapshot, symbol: SymbolRef, breakage: Breakage) -> V
         let relatives = hierarchy::impls(db, view, symbol).into_iter().chain(hierarchy::supers(db, view, symbol));
         sites.extend(relatives.map(|it| (it.file, it.span, None, it.confidence)));
     }
+    let has_code = defined.kind == Kind::Method && !defined.is_declaration;
+    let direct: HashSet<_> =
+        references.iter().filter(|it| has_code && it.through.is_none()).map(|it| (it.file, it.span)).collect();
     let describe = |(file, span, role, confidence): (_, Span, _, _)| {
         let text = snapshot.text(file);
         let (line, name) = (text.line_of(span.start), text.slice(span));
         let before = text.slice(Span { start: text.line_start(line), end: span.start });
         let (path, nth) = (snapshot.path(file).clone(), words::occurrences(before, name).count());
-        OldUse { path, line, nth, name: name.to_owned(), arguments: arguments_at(&text, span.end), role, confidence }
+        OldUse {
+            path,
+            line,
+            nth,
+            name: name.to_owned(),
+            arguments: arguments_at(&text, span.end),
+            role,
+            confidence,
+            needs_code: direct.contains(&(file, span)),
+        }
     };
     sites.into_iter().filter(|(_, span, ..)| span.start < span.end).map(describe).collect()
 }
@@ -145,7 +159,7 @@ fn still_there(snapshot: &Snapshot, old: &OldUse, breakage: Breakage, went: &Suc
         _ if breakage == Breakage::Visibility || old.role.is_none() => true,
         _ => navigation::uses_in(snapshot.db(), snapshot.view(), file, *span).first().is_some_and(|site| {
             match site.meaning {
-                Meaning::Targets(_) => false,
+                Meaning::Targets(ref targets) => old.needs_code && targets.iter().all(|it| is_promise(snapshot, it)),
                 // The change may have put something from an outside package in its place.
                 Meaning::Outside => !facts.imports.iter().any(|import| {
                     let (first, last) = symbols::lines_of(&text, import.statement);
@@ -171,6 +185,15 @@ fn still_there(snapshot: &Snapshot, old: &OldUse, breakage: Breakage, went: &Suc
         enclosing,
         role: old.role,
         confidence: old.confidence,
+    })
+}
+
+/// Whether an interface only declares it.
+fn is_promise(snapshot: &Snapshot, target: &Target) -> bool {
+    let facts = snapshot.facts(target.file);
+    target.symbol.map(|id| facts.symbol(id)).is_some_and(|symbol| {
+        (symbol.is_declaration || symbol.kind == Kind::Field)
+            && symbol.parent.is_some_and(|parent| facts.symbol(parent).kind == Kind::Interface)
     })
 }
 

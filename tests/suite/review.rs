@@ -96,6 +96,25 @@ fn removals_overrides_and_renamed_files() {
 }
 
 #[test]
+fn an_interface_does_not_stand_in_for_a_removed_method() {
+    let sandbox = Sandbox::new(
+        "
+//- /sink.ts
+export interface Sink { next: (value: number) => void }
+export class Pipe implements Sink {
+  next(value: number) {}
+}
+export function direct(pipe: Pipe) { pipe.next(1); }
+export function indirect(sink: Sink) { sink.next(1); }
+",
+    );
+    sandbox.commit("Pipes");
+    replace(&sandbox, "sink.ts", "  next(value: number) {}\n", "");
+    let left = left_behind(&sandbox, &[]);
+    assert!(left.contains(&"sink.ts:4".into()) && !left.contains(&"sink.ts:5".into()), "{left:?}");
+}
+
+#[test]
 fn tests_impact_and_forgotten_files() {
     let sandbox = bank();
     for round in 0..3 {
