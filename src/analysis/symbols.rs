@@ -36,8 +36,10 @@ impl<'a> SymbolPath<'a> {
         };
         let numbered = rest.rsplit_once('@').and_then(|(rest, number)| Some((rest, Some(number.parse().ok()?))));
         let (rest, nth) = numbered.unwrap_or((rest, None));
-        let mut qualifiers: Vec<&str> = rest.split("::").flat_map(|part| part.split('.')).collect();
-        let name = qualifiers.pop().unwrap_or_default();
+        // A computed name, such as `[Symbol.iterator]`, keeps its dots.
+        let computed = rest.find('[').filter(|_| rest.ends_with(']')).unwrap_or(rest.len());
+        let mut qualifiers: Vec<&str> = rest[..computed].split("::").flat_map(|part| part.split('.')).collect();
+        let name = &rest[computed - qualifiers.pop().map_or(0, str::len)..];
         SymbolPath { path, qualifiers, name, nth }
     }
 

@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -42,7 +41,6 @@ pub struct Progress {
 /// A running call's link to whoever waits for it.
 #[derive(Clone, Default)]
 pub struct Control {
-    cancelled: Arc<AtomicBool>,
     caller_left: Option<Arc<dyn Fn() -> bool + Send + Sync>>,
     on_progress: Option<Arc<dyn Fn(Progress) + Send + Sync>>,
 }
@@ -56,12 +54,8 @@ impl Control {
         Control { caller_left: Some(Arc::new(caller_left)), ..self }
     }
 
-    pub fn cancel(&self) {
-        self.cancelled.store(true, Ordering::Relaxed);
-    }
-
     pub fn is_cancelled(&self) -> bool {
-        self.cancelled.load(Ordering::Relaxed) || self.caller_left.as_ref().is_some_and(|left| left())
+        self.caller_left.as_ref().is_some_and(|left| left())
     }
 
     pub fn report(&self, progress: Progress) {

@@ -117,7 +117,7 @@ fn since_sends_nothing_or_only_the_difference() {
     expect![[r#"
         src/shop.py  24 lines, changes, digest 4b42672b
         @@ -5,3 +5,4 @@
- 
+
         -RATE = 2
         +RATE = 3
         +NEW = 1
@@ -130,7 +130,9 @@ fn since_sends_nothing_or_only_the_difference() {
         two
         three
     "#]]
-    .assert_eq(&sandbox.ok(&["read", "src/shop.py", "Cart.total", "notes.txt", "--since", &first]));
+    .assert_eq(
+        &sandbox.ok(&["read", "src/shop.py", "Cart.total", "notes.txt", "--since", &first]).replace("\n \n", "\n\n"),
+    );
     assert!(sandbox.ok(&["read", "src/shop.py", "--since", "00000000"]).contains("class Cart"));
 }
 
@@ -189,6 +191,13 @@ fn a_symbol_wins_over_a_folder_of_its_name() {
     let sandbox = Sandbox::new("//- /build/steps.py\ndef build(): ...\n");
     assert!(sandbox.ok(&["read", "build"]).contains("def build()"));
     assert_eq!(sandbox.ok(&["read", "build/"]), "build/\nsteps.py\n");
+}
+
+#[test]
+fn names_that_look_like_secret_files_or_hold_dots_can_be_addressed() {
+    let sandbox = Sandbox::new("//- /src/a.ts\nclass A {\n  key() {}\n  [Symbol.iterator]() {}\n}\n");
+    assert!(sandbox.ok(&["read", "src/a.ts#A.key"]).ends_with("  key() {}\n"));
+    assert!(sandbox.ok(&["read", "src/a.ts#A.[Symbol.iterator]"]).ends_with("  [Symbol.iterator]() {}\n"));
 }
 
 #[test]

@@ -34,9 +34,7 @@ impl Target {
             Ok(path) if !is_path_like && is_folder_and_symbol(snapshot, &path) => return Ok(Target::Symbol),
             Ok(path) if exists(&path) => return Ok(Target::Path(path)),
             // `Config.key` is a symbol, although a file of that name would be a secret.
-            Err(refusal) if is_path_like || snapshot.scope().root().join(given).symlink_metadata().is_ok() => {
-                return Err(refusal);
-            }
+            Err(refusal) if snapshot.scope().root().join(given).symlink_metadata().is_ok() => return Err(refusal),
             _ => {}
         }
         if let Some((path, range)) = given.rsplit_once(':').filter(|(path, _)| !path.ends_with(':')) {
