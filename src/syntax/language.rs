@@ -207,11 +207,6 @@ impl Language {
         if self.rules().modules.is_some() { "resolved" } else { "outlined" }
     }
 
-    /// Compiles the query now, so that the first file need not wait for it.
-    pub fn warm_up(self) {
-        let _ = self.query();
-    }
-
     pub(super) fn query(self) -> &'static Result<Query, String> {
         static QUERIES: [OnceLock<Result<Query, String>>; ROWS.len()] = [const { OnceLock::new() }; ROWS.len()];
         QUERIES[usize::from(self.0)].get_or_init(|| Query::new(&self.grammar(), self.row().queries))

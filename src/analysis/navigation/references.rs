@@ -210,7 +210,11 @@ impl Search<'_, '_> {
                 (is_member || may_be_module) && def.spaces.meets(space)
             }
             Expr::Key { .. } => is_member && !rules.dynamic && def.spaces.meets(Spaces::VALUE),
-            Expr::Name { space, .. } => (!is_member || rules.implicit_members) && def.spaces.meets(space),
+            // In the arguments of a Rust macro, a path can lose its first part.
+            Expr::Name { space, .. } => {
+                (!is_member || rules.implicit_members || rules.modules == Some(Modules::Cargo))
+                    && def.spaces.meets(space)
+            }
             Expr::Def(id) => !is_member && model.def(id).sort == Sort::Import,
             _ => false,
         }

@@ -1,7 +1,7 @@
 //! Names: scopes, imports, wildcards, packages and modules.
 
 use super::resolver::{Resolver, Task};
-use super::types::{DefRef, Found, Miss, Ty, Unit};
+use super::types::{DefRef, Found, Hit, Miss, Ty, Unit};
 use crate::db::modules::{self, Located, cargo, python};
 use crate::syntax::Kind;
 use crate::syntax::model::{Expr, ExprId, FILE, Flags, Sort, Spaces, WILDCARD};
@@ -210,7 +210,11 @@ impl<'db> Resolver<'db> {
         let likely = defs.partition_point(|&def| !self.is_unlikely(def));
         let found = self.follow_all(defs[..likely].iter().copied(), space);
         if found.is_settled() {
-            self.is_guess |= likely < defs.len();
+            // Twins that lead to the same place, as `pub mod a;` and `mod a;` do, leave no doubt.
+            let others = self.without_doubt(|this| this.follow_all(defs[likely..].iter().copied(), space));
+            let place = |hit: &Hit| self.module_body(hit.def).unwrap_or(hit.def);
+            let has_rival = others.hits.iter().any(|other| !found.hits.iter().any(|hit| place(hit) == place(other)));
+            self.is_guess |= has_rival;
             return found;
         }
         self.follow_all(defs[likely..].iter().copied(), space)

@@ -3,7 +3,6 @@
 use super::lookup::Asker;
 use super::resolver::Resolver;
 use super::types::{DefRef, Env, Found, Hit, Miss, Ty, Unit};
-use crate::db::Db;
 use crate::syntax::Kind;
 use crate::syntax::model::{Flags, Sort, Spaces};
 use crate::syntax::rules::Modules;

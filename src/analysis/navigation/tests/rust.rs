@@ -142,3 +142,19 @@ fn f(ready: std::task::Poll<a::Key>) { assert_send!(a::‹key›Key<u8>: Send); 
 "#,
     );
 }
+
+#[test]
+fn twin_declarations_of_one_module_leave_no_doubt() {
+    check(
+        r#"
+//- src/lib.rs
+#[cfg(feature = "net")]
+pub mod net;
+#[cfg(not(feature = "net"))]
+mod net;
+fn f() { net::‹dial›dial() }
+//- src/net.rs
+pub fn «dial»dial() {}
+"#,
+    );
+}
