@@ -85,7 +85,8 @@ fn draw(line: &str) -> (String, usize) {
                     chars = rest[end + 1..].chars();
                 }
                 Some(']') => {
-                    if chars.find(|&c| c == '\x07' || c == '\x1b') == Some('\x1b') {
+                    let terminator = chars.find(|&c| c == '\x07' || c == '\x1b');
+                    if terminator == Some('\x1b') {
                         chars.next();
                     }
                 }

@@ -143,7 +143,8 @@ fn package_of(module: &str, language: &str) -> Option<String> {
     };
     let name = module.split(separator).take(parts).collect::<Vec<_>>().join(separator);
     let is_own = matches!(name.as_str(), "" | "." | ".." | "crate" | "self" | "super" | "Self");
-    (!is_own && !(language == "rust" && name.starts_with(char::is_uppercase))).then_some(name)
+    let is_rust_type = language == "rust" && name.starts_with(char::is_uppercase);
+    (!is_own && !is_rust_type).then_some(name)
 }
 
 #[salsa::tracked]

@@ -10,7 +10,7 @@ mod rust;
 use std::collections::BTreeMap;
 
 use super::navigation;
-use super::rename::FileEdits;
+use super::rename::{EditsByPath, FileEdits};
 use crate::base::path::RelPath;
 use crate::db::{self, DefRef, Entity, File, Resolver, modules};
 use crate::syntax::model::FILE;
@@ -29,7 +29,7 @@ struct Move<'a> {
     file: File,
     from: &'a RelPath,
     to: &'a RelPath,
-    edits: BTreeMap<&'a RelPath, (File, Vec<(Span, String)>)>,
+    edits: EditsByPath<'a>,
     notes: Vec<String>,
 }
 

@@ -37,6 +37,9 @@ pub struct Subject {
     reach: Option<Span>,
 }
 
+/// Replacements being gathered, in no order yet.
+pub(super) type EditsByPath<'a> = BTreeMap<&'a RelPath, (File, Vec<(Span, String)>)>;
+
 pub struct FileEdits {
     pub file: File,
     pub path: RelPath,
@@ -129,8 +132,8 @@ pub fn subject_at(snapshot: &Snapshot, file: File, offset: u32) -> Result<Subjec
                 .uses
                 .iter()
                 .any(|it| it.span == facts.places[id as usize].name && facts.model.last_name(it.expr) == Some(name));
-            !is_imported && !facts.model.def(id).flags.has(Flags::EXPORT_ONLY | Flags::PUBLIC)
-                || system == Modules::Python && !is_imported
+            let is_exported = facts.model.def(id).flags.has(Flags::EXPORT_ONLY | Flags::PUBLIC);
+            !is_imported && (!is_exported || system == Modules::Python)
         };
         (file, facts.model.members_named(FILE, name).iter().all(is_own).then_some(whole))
     } else if found.flags.has(Flags::LOCAL)
@@ -190,7 +193,7 @@ pub fn plan(snapshot: &Snapshot, subject: &Subject, new: &str, force: bool) -> R
         }
     }
 
-    let mut edits: BTreeMap<&RelPath, (File, Vec<(Span, String)>)> = BTreeMap::new();
+    let mut edits: EditsByPath = BTreeMap::new();
     for &(file, span, part) in &family.sites {
         edits.entry(snapshot.path(file)).or_insert((file, Vec::new())).1.push(spelled(
             &snapshot.text(file),

@@ -39,9 +39,12 @@ impl Input<'_> {
     }
 }
 
+/// `None` when the output is not of its kind.
+type Digester = fn(&Input) -> Option<String>;
+
 pub fn digest(input: &Input, has_failed: bool) -> Option<String> {
     // After a failure, only the command can tell a listing from an error report that quotes one.
-    let views: [(View, fn(&Input) -> Option<String>); 9] = [
+    let views: [(View, Digester); 9] = [
         (View::Json, json::digest_embedded),
         (View::Commits, commits::digest),
         (View::Diff, diff::digest),
