@@ -1,7 +1,8 @@
 ; Definitions. A declarator is a pattern, which is followed down to its name.
 
-; Inside a function, `each(item, list) { … }` is a loop macro and no definition.
-(compound_statement (function_definition) @ignore)
+; Inside a function, `each(item, list) { … }` is a loop macro and no definition. One that closes at the margin is real:
+; it seems nested only because a brace earlier in the file was misread.
+((compound_statement (function_definition) @ignore) (#not-match? @ignore "(?m)^[}]\\z"))
 (function_definition type: (_) @type declarator: (_) @name body: (_) @body) @definition.function
 (declaration type: (_) @type declarator: (init_declarator declarator: (_) @name value: (_) @value)) @definition.variable
 (declaration type: (_) @type declarator: (_) @name) @definition.variable

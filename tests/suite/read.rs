@@ -201,6 +201,19 @@ fn names_that_look_like_secret_files_or_hold_dots_can_be_addressed() {
 }
 
 #[test]
+fn c_functions_are_found_after_a_brace_that_was_misread() {
+    let source = "const id empty =\n\tINIT(SHA1,\n\t  { 0xe6, 0x9d });\nvoid open(void) {\n\nint after(int a)\n{\n\treturn a;\n}\n}\n";
+    assert!(Sandbox::new(&format!("//- /a.c\n{source}")).ok(&["read", "after"]).contains("return a;"));
+}
+
+#[test]
+fn an_attribute_with_a_comment_after_it_belongs_to_its_function() {
+    let sandbox = Sandbox::new("//- /a.rs\nconst A: u8 = 1; // one\n#[test]\n#[cfg(unix)] // why\nfn checked() {}\n");
+    let read = sandbox.json(&["read", "checked"]);
+    assert_eq!(read["results"][0]["text"], "#[test]\n#[cfg(unix)] // why\nfn checked() {}");
+}
+
+#[test]
 fn binary_files_and_images_get_one_line() {
     let sandbox = shop();
     sandbox.write("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\x20\0\0\0\x10\x08\x02\0\0\0");

@@ -167,8 +167,13 @@ impl Lead {
                 }
             } else {
                 let before = marks.text[..mark.span.start as usize].trim_end_matches([' ', '\t']);
-                if gap.matches('\n').count() > 1 || !(before.is_empty() || before.ends_with('\n')) {
+                if gap.matches('\n').count() > 1 {
                     break;
+                }
+                // A comment at the end of a line documents nothing here, but that line may be an attribute.
+                if !(before.is_empty() || before.ends_with('\n')) {
+                    next = mark.span.start;
+                    continue;
                 }
                 lead.doc = match lead.doc {
                     Some(doc) if doc.start == next => Some(Span { start: mark.span.start, end: doc.end }),
