@@ -165,7 +165,7 @@ impl Language {
 
     pub fn of_path(path: &RelPath) -> Option<Language> {
         let extension = path.extension()?;
-        Language::all().find(|language| language.extensions().contains(&extension))
+        Language::all().find(|language| language.extensions().iter().any(|it| it.eq_ignore_ascii_case(extension)))
     }
 
     /// By name, extension or an editor's language id.

@@ -256,7 +256,7 @@ fn refusals_give_their_code_and_the_next_step() {
     expect![[r#"
         1 out_of_scope: name a path inside ROOT, or pass `root`; ../home/private.txt leads outside it
         1 out_of_scope: name a path inside ROOT, or pass `root`; out/private.txt leads outside it
-        1 out_of_scope: name a path inside ROOT, or pass `root`; out/private.txt:1 leads outside it
+        1 out_of_scope: name a path inside ROOT, or pass `root`; out/private.txt leads outside it
         1 out_of_scope: ask the user to list it under `allow_secrets` in their config.toml; by its name, .env holds secrets
         1 out_of_scope: ask the user to list it under `allow_secrets` in their config.toml; by its name, .env holds secrets
         2 bad_argument: pass a range within notes.txt:1-3; it has 3 lines
