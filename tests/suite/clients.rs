@@ -19,6 +19,8 @@ for n in $(seq 1 4000); do
   echo "checking unit $n ... ok"
   if [ "$n" = 2000 ]; then echo "src/app.c:7:3: error: expected a semicolon"; fi
 done
+# On a busy machine OpenCode can lose the end of the output of a command that exits at once.
+sleep 2
 exit "$1"
 "#;
 
