@@ -1,6 +1,6 @@
 """Speed, size and freshness of search, read and callers, each beside its yardstick in the same run.
 
-usage: python3 benches/core.py [MEASURE...]    first warm keystroke outline stale callers (default: all)
+usage: python3 benches/core.py [MEASURE...]    first warm keystroke outline stale callers call_sites (default: all)
 """
 
 import ast
@@ -128,7 +128,9 @@ def type_and_read(parsimon: Parsimon, path: str, text: str, line: int, indent: s
     def insert(version: int, column: int, typed: str) -> None:
         at = {"line": line, "character": column}
         change = {"range": {"start": at, "end": at}, "text": typed}
-        lsp.notify("textDocument/didChange", {"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]})
+        lsp.notify(
+            "textDocument/didChange", {"textDocument": {"uri": uri, "version": version}, "contentChanges": [change]}
+        )
 
     def until_seen(expected: str) -> None:
         # The two connections race, so the agent may have to ask again.
@@ -155,7 +157,10 @@ def outline() -> None:
         functions = [(path, it) for path, text in large.items() for it in re.findall(pattern, text, re.MULTILINE)]
         lost = [f"{path}#{function}" for path, function in functions if function not in outlines[path]]
         share = tokens("".join(outlines.values())) / tokens("".join(large.values()))
-        print(f"{name}, outlines of {len(large)} files: {share:.1%} of the tokens, {len(lost)} of {len(functions)} functions lost", *lost[:9])
+        print(
+            f"{name}, outlines of {len(large)} files: {share:.1%} of the tokens, {len(lost)} of {len(functions)} functions lost",
+            *lost[:9],
+        )
 
 
 def stale() -> None:
@@ -174,11 +179,11 @@ def callers() -> None:
     rare = [it for it in functions_defined_once("django")[:60] if sum(it[0] in text for text in texts.values()) < 20]
     pairs = [(cold(root, path, "graph", it), rg_milliseconds(root, "-nw", it)) for it, path in rare[:20]]
     report("django, first callers query", median(a for a, _ in pairs), median(b for _, b in pairs), "rg")
-    call_sites(root, texts)
 
 
-def call_sites(root: Path, texts: dict[str, str]) -> None:
+def call_sites() -> None:
     """Python's own parser says where the calls are."""
+    root, texts = corpus("django"), sources("django")
     sites: dict[str, set[tuple[str, int]]] = {name: set() for name, _ in functions_defined_once("django")[:1000]}
     for path, text in texts.items():
         for call in (node.func for node in ast.walk(ast.parse(text)) if isinstance(node, ast.Call)):
@@ -197,6 +202,6 @@ def call_sites(root: Path, texts: dict[str, str]) -> None:
 
 
 if __name__ == "__main__":
-    MEASURES = {measure.__name__: measure for measure in (first, warm, keystroke, outline, stale, callers)}
+    MEASURES = {measure.__name__: measure for measure in (first, warm, keystroke, outline, stale, callers, call_sites)}
     for wanted in sys.argv[1:] or MEASURES:
         MEASURES[wanted]()
