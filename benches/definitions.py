@@ -13,6 +13,7 @@ The judges need `libclang` from PyPI and `clang` (C++), `dotnet` with its SDK (C
 import argparse
 import hashlib
 import json
+import os
 import random
 import shutil
 import subprocess
@@ -119,7 +120,8 @@ def judged(language: str, root: Path) -> list[Json]:
     kept = KEPT / f"{root.name}-{language}-{hashlib.sha256(bytes(root)).hexdigest()[:8]}.jsonl"
     if not kept.is_file():
         with tempfile.TemporaryDirectory() as scratch:
-            output = subprocess.run(JUDGE[language](root, Path(scratch)), stdout=subprocess.PIPE, check=True).stdout
+            command, env = JUDGE[language](root, Path(scratch)), {**os.environ, "PYTHONPATH": str(JUDGES.parent)}
+            output = subprocess.check_output(command, env=env)
         kept.parent.mkdir(parents=True, exist_ok=True)
         kept.write_bytes(output)
     uses = {(use["file"], use["line"], use["character"]): use for use in map(json.loads, kept.read_text().splitlines())}

@@ -92,17 +92,20 @@ class Rpc:
     def notify(self, method: str, params: Json) -> None:
         self.send({"method": method, "params": params})
 
+    def next_message(self) -> Json:
+        """A response or a notification. The other side's requests get an empty answer."""
+        while "method" in (message := self.receive()) and "id" in message:
+            self.send({"id": message["id"], "result": None})
+        return message
+
     def request(self, method: str, params: Json) -> Any:
         self.last_id += 1
         self.send({"id": self.last_id, "method": method, "params": params})
-        while True:
-            message = self.receive()
-            if "method" in message and "id" in message:
-                self.send({"id": message["id"], "result": None})
-            elif message.get("id") == self.last_id:
-                if "error" in message:
-                    raise RuntimeError(f"{method}: {message['error']}")
-                return message["result"]
+        while (message := self.next_message()).get("id") != self.last_id:
+            pass
+        if "error" in message:
+            raise RuntimeError(f"{method}: {message['error']}")
+        return message.get("result")
 
     def close(self) -> None:
         self.input.close()
@@ -122,11 +125,8 @@ class Mcp(Rpc):
         return text
 
 
-class Lsp(Rpc):
-    def __init__(self, parsimon: Parsimon) -> None:
-        super().__init__(parsimon.start("lsp"))
-        self.request("initialize", {"processId": None, "rootUri": parsimon.root.as_uri(), "capabilities": {}})
-        self.notify("initialized", {})
+class FramedRpc(Rpc):
+    """With a header before each message, as language servers have it."""
 
     def send(self, message: Json) -> None:
         body = json.dumps({"jsonrpc": "2.0", **message}).encode()
@@ -137,6 +137,18 @@ class Lsp(Rpc):
         headers = dict(line.lower().split(b":", 1) for line in iter(lambda: self.output.readline().strip(), b""))
         message: Json = json.loads(self.output.read(int(headers[b"content-length"])))
         return message
+
+
+class Lsp(FramedRpc):
+    def __init__(self, parsimon: Parsimon) -> None:
+        super().__init__(parsimon.start("lsp"))
+        self.request("initialize", {"processId": None, "rootUri": parsimon.root.as_uri(), "capabilities": {}})
+        self.notify("initialized", {})
+
+
+def resident_megabytes(smaps_rollup: str) -> float:
+    """Proportional set size, which divides a shared page among the processes that share it."""
+    return sum(int(line.split()[1]) for line in smaps_rollup.splitlines() if line.startswith("Pss:")) / 1024
 
 
 def milliseconds(action: Callable[[], object]) -> float:

@@ -16,7 +16,18 @@ from pathlib import Path
 from statistics import median
 
 from core import cold, functions_defined_once, report, timed_call, type_and_read
-from harness import Lsp, Mcp, Parsimon, corpus, fresh, milliseconds, percentile, rg_milliseconds, yardstick
+from harness import (
+    Lsp,
+    Mcp,
+    Parsimon,
+    corpus,
+    fresh,
+    milliseconds,
+    percentile,
+    resident_megabytes,
+    rg_milliseconds,
+    yardstick,
+)
 
 C_FUNCTION = re.compile(r"^(?:static )?(?:int|void|bool) (\w{12,})\([^;{]*\)\n\{$", re.MULTILINE)
 
@@ -55,8 +66,7 @@ def total(parsimon: Parsimon, file: str, measure: Callable[[str], float]) -> flo
 
 
 def megabytes(parsimon: Parsimon) -> float:
-    """Resident, with shared pages divided among those that share them."""
-    return total(parsimon, "smaps_rollup", lambda text: int(text.split("\nPss:")[1].split()[0]) / 1024)
+    return total(parsimon, "smaps_rollup", resident_megabytes)
 
 
 def cpu_ticks(parsimon: Parsimon) -> float:

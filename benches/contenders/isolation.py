@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from harness import copy_of
+from harness import copy_of, resident_megabytes
 
 SET_INTERFACE_FLAGS, UP_AND_RUNNING = 0x8914, 0x41
 NAMESPACES = ["--map-root-user", "--pid", "--fork", "--kill-child", "--mount-proc"]
@@ -57,13 +57,11 @@ def end_descendants() -> None:
 
 
 def megabytes_of_descendants() -> float:
-    """Proportional set size, which counts a page once however many of them share it."""
-    kilobytes = 0
+    megabytes = 0.0
     for pid in descendants():
         with contextlib.suppress(OSError):
-            lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
-            kilobytes += sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
-    return kilobytes / 1024
+            megabytes += resident_megabytes(Path(f"/proc/{pid}/smaps_rollup").read_text())
+    return megabytes
 
 
 @functools.cache

@@ -1,6 +1,6 @@
 """What a language server says that names mean, in the format of definitions.py.
 
-    definitions_lsp.py ruby|php FOLDER COMMAND...
+    PYTHONPATH=benches definitions_lsp.py ruby|php FOLDER COMMAND...
 
 A seeded sample of the words outside comments and strings is asked about. Local variables are left out, and so is any
 answer that mixes the workspace with outside code, since that is a list of namesakes.
@@ -17,7 +17,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlparse
 
-Json = dict[str, Any]
+from harness import FramedRpc, Json
+
 ASKED = 3000
 ERROR = 1
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
@@ -28,33 +29,22 @@ LANGUAGES = {
 }
 
 
-class Server:
+class Server(FramedRpc):
     def __init__(self, command: list[str], root: Path) -> None:
-        self.process = subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        assert self.process.stdin and self.process.stdout
-        self.input, self.output, self.last_id = self.process.stdin, self.process.stdout, 0
-
-    def send(self, message: Json) -> None:
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.input.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.input.flush()
+        super().__init__(subprocess.Popen(command, cwd=root, stdin=subprocess.PIPE, stdout=subprocess.PIPE))
 
     def receive(self) -> Json:
-        headers = dict(line.lower().split(b":", 1) for line in iter(lambda: self.output.readline().strip(), b""))
-        message: Json = json.loads(self.output.read(int(headers[b"content-length"])))
-        if "method" in message and "id" in message:
-            self.send({"id": message["id"], "result": None})
+        message = super().receive()
         if message.get("method") == "window/showMessage" and message["params"]["type"] == ERROR:
             sys.exit(message["params"]["message"])
         return message
 
-    def request(self, method: str, params: Json) -> Any:
-        self.last_id += 1
-        self.send({"id": self.last_id, "method": method, "params": params})
-        while True:
-            message = self.receive()
-            if message.get("id") == self.last_id and "method" not in message:
-                return message.get("result")
+    def ask(self, method: str, params: Json) -> Any:
+        """A request that fails judges nothing."""
+        try:
+            return self.request(method, params)
+        except RuntimeError:
+            return None
 
 
 def document(path: Path, language: str) -> Json:
@@ -70,13 +60,13 @@ def start(server: Server, language: str, root: Path, files: list[Path], storage:
         "initializationOptions": {"storagePath": storage, "clearCache": True, "formatter": "none", "linters": []},
     }
     server.request("initialize", params)
-    server.send({"method": "initialized", "params": {}})
+    server.notify("initialized", {})
     if language == "php":
         # Intelephense leaves it to its client to list the files.
         for path in files:
-            server.request("discoverSymbols", document(path, language))
+            server.ask("discoverSymbols", document(path, language))
         return
-    while server.receive().get("params", {}).get("value", {}).get("kind") != "end":
+    while server.next_message().get("params", {}).get("value", {}).get("kind") != "end":
         pass
 
 
@@ -104,7 +94,7 @@ def judge(server: Server, root: Path, use: Json) -> Json | None:
     # A server may take the first character for the end of the token before it.
     inside_name = {**position, "character": use["character"] + (len(use["name"]) > 1)}
     params = {"textDocument": {"uri": path.as_uri()}, "position": inside_name}
-    found = places(server.request("textDocument/definition", params))
+    found = places(server.ask("textDocument/definition", params))
     inside = [(file, line) for file, line in found if file.is_relative_to(root)]
     if not found or 0 < len(inside) < len(found) or (path, use["line"]) in found:
         return None
@@ -130,7 +120,7 @@ def main() -> None:
             for use in asked:
                 if use["path"] != opened:
                     opened = use["path"]
-                    server.send({"method": "textDocument/didOpen", "params": document(opened, language)})
+                    server.notify("textDocument/didOpen", document(opened, language))
                 if judged := judge(server, root, use):
                     print(json.dumps(judged))
         finally:
