@@ -1,9 +1,10 @@
 """Whole tasks as scripted calls: with native tools, with parsimon, and with its rivals.
 
-usage: python3 benches/run_tasks.py [--ways NAME...] [--only TEXT...] [--save FILE] [--transcripts FOLDER]
+usage: python3 benches/run_tasks.py [--ways NAME...] [--only TEXT...] [--save FILE] [--beside FILE]
+                                    [--transcripts FOLDER]
        python3 benches/run_tasks.py --controls     shows that every check fails when nothing has been done
 
-Needs go, tsc, javac, gcc and rustc on the PATH. docs/tasks.md has the method.
+Needs rg, perl, go, tsc, javac, gcc and rustc on the PATH. docs/tasks.md has the method.
 """
 
 import argparse
@@ -73,8 +74,8 @@ def run_way(way: type[Native], tasks: list[Task], log: Path | None) -> Iterator[
         server = None
         if contender:
             contender.configure(box)
-            if contender.needs_index:
-                box.must(*contender.index_command(box) or [])
+            if command := contender.index_command(box):
+                box.must(*command)
             server = contender.connect(box)
         for task in tasks:
             prepare(box, task)
@@ -116,11 +117,16 @@ def controls(corpora: list[list[Task]]) -> None:
     sys.exit(f"these should have failed: {passed}" if passed else 0)
 
 
+def saved_in(file: Path) -> dict[tuple[str, str], Outcome]:
+    return {(it["task"], it["way"]): Outcome(**it) for it in json.loads(file.read_text())}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--ways", nargs="*", choices=list(WAYS), default=list(WAYS))
     parser.add_argument("--only", nargs="+", default=[""], help="tasks whose kind, corpus or name holds one of these")
     parser.add_argument("--save", type=Path, help="a file that gathers the outcomes of several runs for one report")
+    parser.add_argument("--beside", type=Path, help="a file from --save, to report beside this run and leave as it is")
     parser.add_argument("--transcripts", type=Path, help="a folder for every conversation")
     parser.add_argument("--controls", action="store_true")
     arguments = parser.parse_args()
@@ -130,14 +136,15 @@ def main() -> None:
     corpora = [list(tasks) for _, tasks in groupby(chosen(arguments.only), key=lambda it: it.corpus)]
     if arguments.controls:
         controls(corpora)
-    saved = json.loads(arguments.save.read_text()) if arguments.save and arguments.save.exists() else []
-    outcomes = {(it["task"], it["way"]): Outcome(**it) for it in saved}
+    outcomes = saved_in(arguments.save) if arguments.save and arguments.save.exists() else {}
+    beside = saved_in(arguments.beside) if arguments.beside else {}
     for tasks in corpora:
         for way in arguments.ways:
             outcomes |= {(it.task, it.way): it for it in run_way(WAYS[way], tasks, arguments.transcripts)}
             if arguments.save:
                 arguments.save.write_text(json.dumps([dataclasses.asdict(it) for it in outcomes.values()]))
-    print_report(outcomes)
+    labels = {label for label, _ in outcomes}
+    print_report({key: it for key, it in beside.items() if it.task in labels} | outcomes)
     sys.exit(any(it.problems for it in outcomes.values() if it.way in ("native", "parsimon")))
 
 

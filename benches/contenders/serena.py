@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 
-from contenders.base import Call, Command, Contender, Package, call
+from contenders.base import Call, Command, Connection, Contender, Package, call
 from contenders.isolation import Sandbox, rust_toolchain
 
 PACKAGE = Package("PyPI", "serena-agent", "2.1.0", "bin/serena")
@@ -53,6 +53,13 @@ class Serena(Contender):
 
     def index_command(self, sandbox: Sandbox) -> Command:
         return [PACKAGE.program, "project", "index"]
+
+    def catch_up(self, sandbox: Sandbox, connection: Connection) -> Connection:
+        connection.close()
+        connection = self.connect(sandbox)
+        # The first question waits for the language server, and for the symbols of changed files.
+        connection.ask(self.find("no_such_function"))
+        return connection
 
     def server_command(self, sandbox: Sandbox) -> Command:
         return [PACKAGE.program, "start-mcp-server", "--project", sandbox.root, "--context", "agent"]

@@ -14,6 +14,8 @@ class Tokensave(Contender):
     def configure(self, sandbox: Sandbox) -> None:
         sandbox.env |= {
             "TOKENSAVE_REPORT_SAVINGS": "0",
+            # Or every answer on a new branch starts with a warning.
+            "TOKENSAVE_AUTO_TRACK": "1",
             "TOKENSAVE_UPDATE_CHECK": "0",
             "TOKENSAVE_SKIP_AGENT_MAINTENANCE": "1",
         }

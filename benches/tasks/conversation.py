@@ -15,10 +15,10 @@ MOST_READ_LINES = 2000
 READ_REACH = 60
 
 # The words that an agent brings with it.
-COMMANDS = "auto engine heading group separator files sort uniq head grep sed git diff HEAD"
+COMMANDS = "auto engine heading group separator files sort uniq head grep sed perl git diff HEAD"
 KEYWORDS = """async def class export function const struct trait enum mod pub func type final return new throw else
     public import from use crate define include typedef java net http git_"""
-SCHEMA_VALUES = "review"
+SCHEMA_VALUES = "review outline"
 COMMON_KNOWLEDGE = frozenset(f"{COMMANDS} {KEYWORDS} {SCHEMA_VALUES}".split())
 # What an agent writes itself, as opposed to what it points at.
 WRITTEN, QUOTED = {"new", "new_string"}, {"old", "old_string"}

@@ -70,6 +70,11 @@ class Task(ABC):
         """What the answer must hold."""
         return []
 
+    @property
+    def folder(self) -> str:
+        """Where to look, if the question says so."""
+        return ""
+
     def set_up(self, box: Sandbox) -> None:
         """Changes the corpus, which the caller then commits."""
 
@@ -196,6 +201,10 @@ class Fix(Task):
     @property
     def prompt(self) -> str:
         return f"`{self.command}` fails. Fix the code, not the tests, and run it again."
+
+    @property
+    def folder(self) -> str:
+        return self.command.partition(" ./")[2]
 
     def set_up(self, box: Sandbox) -> None:
         self.bug.apply(box.root)

@@ -1,7 +1,8 @@
 """The scripts with a host's own tools, used as well as an expert would. Every other way falls back on these.
 
 They batch all independent calls into one turn, have `rg` print the definition in the call that finds it, get callers'
-names from the same call as the calls, rename with `sed`, and stop reading the moment the fact has been shown.
+names from the same call as the calls, change many places with `sed` or `perl`, and stop reading the moment the fact has
+been shown.
 """
 
 import re
@@ -94,7 +95,7 @@ class Native:
             pattern = rf"^func \(\w+ \*?{clue.owner}\) {clue.name}\("
         elif clue.owner:
             files = f"-g '{clue.owner}.*'"
-        return bash(f"{self.rg}{after} {files} '{pattern}'")
+        return bash(f"{self.rg}{after} {files} '{pattern}' {self.task.folder}".rstrip())
 
     def read_on(self, path: str, last_line: int) -> Call:
         return call("Read", file_path=path, offset=last_line + 1, limit=LINES_READ_ON)
@@ -111,22 +112,22 @@ class Native:
         return bash(f"{self.rg} -H '{header}|{calls}' {files} | grep -B1 --no-group-separator -E '{calls}|^[a-z]'")
 
     def signature(self, task: Signature) -> None:
-        self.talk.turn(*self.edits(self.extensions(task, self.find_lists(task))))
+        """One substitution adds the argument everywhere, and another makes it the parameter in the declaration."""
+        files = self.find_lists(task)
+        text = "\n".join(line for lines in files.values() for line in lines.values())
+        lists = list(task.lists(text))
+        is_nested = any(text.count("(", start, end) > 1 for start, end, _ in lists)
+        inside = r"((?:[^()]|\((?1)\))*)" if is_nested else "[^)]*"
+        generics = "(?:<.>)?" if f"{task.name}<" in text else ""
+        keyword = next(text[:start].split()[-1] for start, _, declares in lists if declares)
+        calls = rf"s/\b{task.name}{generics}\({inside}\K/, {task.argument}/g"
+        declaration = rf"s/{keyword} {task.name}[^)]*\K{task.argument}/{task.parameter}/"
+        self.talk.turn(bash(f"perl -0pi -e '{calls};{declaration}' $(rg -lw -t{self.language.type} {task.name})"))
 
     def find_lists(self, task: Signature) -> dict[str, dict[int, str]]:
         """Each call and declaration up to its parenthesis, however many lines that takes."""
         [text] = self.talk.turn(bash(rf"{RG} -U -t{self.language.type} '\b{task.name}(<\w+>)?\([^)]*\)'"))
         return numbered_lines(text)
-
-    def extensions(self, task: Signature, files: dict[str, dict[int, str]]) -> list[Change]:
-        """One for each call or declaration."""
-        changes = []
-        for path, lines in files.items():
-            text = "\n".join(lines.values())
-            for start, end, declares in task.lists(text):
-                old = text[start : end + 1]
-                changes.append(Change(path, old, f"{old[:-1]}, {task.parameter if declares else task.argument})"))
-        return changes
 
     def edits(self, changes: list[Change]) -> list[Call]:
         return [
@@ -184,4 +185,7 @@ class Native:
 
     def outline_hubs(self, task: Orient) -> None:
         if paths := [path for path, name in task.hubs if not self.talk.has_shown(name)]:
-            self.talk.turn(bash(f"rg --heading -o '{self.language.exports}' {' '.join(paths)}"))
+            self.talk.turn(self.outline(paths))
+
+    def outline(self, paths: list[str]) -> Call:
+        return bash(f"rg --heading -o '{self.language.exports}' {' '.join(paths)}")

@@ -47,6 +47,16 @@ class Plain(Native):
         self.read_around(hits)
         self.talk.turn(*self.edits(self.extensions(task, hits)))
 
+    def extensions(self, task: Signature, files: Hits) -> list[Change]:
+        """One for each call or declaration."""
+        changes = []
+        for path, lines in files.items():
+            text = "\n".join(lines.values())
+            for start, end, declares in task.lists(text):
+                old = text[start : end + 1]
+                changes.append(Change(path, old, f"{old[:-1]}, {task.parameter if declares else task.argument})"))
+        return changes
+
     def rename(self, task: Rename) -> None:
         hits = self.search(rf"\b{task.name}\b")
         self.read_around(hits)

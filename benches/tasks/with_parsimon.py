@@ -26,13 +26,18 @@ class Parsimon(Native):
         return True
 
     def look_up(self, clues: list[Clue]) -> list[Call]:
-        symbols = [f"{it.owner}.{it.name}".lstrip(".") for it in clues if it.form != "text"]
+        symbols = [self.symbol(it) for it in clues if it.form != "text"]
         searches = [
             call("search", query=it.name, context=LINES_AROUND_TEXT, lang=self.language.suffixes[0][1:])
             for it in clues
             if it.form == "text"
         ]
         return searches + ([self.read(symbols)] if symbols else [])
+
+    def symbol(self, clue: Clue) -> str:
+        """A method is named with its package where the question gives that, as the native search is narrowed to it."""
+        package = self.task.folder.rpartition("/")[2] if clue.owner else ""
+        return ".".join(filter(None, (package, clue.owner, clue.name)))
 
     def grep(self, clue: Clue, with_context: bool = True) -> Call:
         """A read that was refused as ambiguous is repeated with the candidates that it listed."""
@@ -79,6 +84,10 @@ class Parsimon(Native):
             super().orient(task)
         else:
             self.outline_hubs(task)
+
+    def outline(self, paths: list[str]) -> Call:
+        is_glob = any("*" in it for it in paths)
+        return super().outline(paths) if is_glob else self.ask("read", targets=paths, mode="outline")
 
 
 class Defaults(Parsimon):

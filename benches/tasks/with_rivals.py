@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from contenders.base import Call, call
 from contenders.roster import RIVALS
 
-from tasks.kinds import Callers, Clue, Fix, Orient, Rename
+from tasks.kinds import Callers, Clue, Fix, Rename
 from tasks.native import Native
 
 
@@ -23,6 +23,16 @@ class Rival(Native, ABC):
         if self.lacks_facts():
             super().callers(task)
 
+    def renaming(self, task: Rename) -> Call | None:
+        return None
+
+    def rename(self, task: Rename) -> None:
+        """What its tool refuses or leaves is done natively. It is spared the search that would tell it so."""
+        if asked := self.renaming(task):
+            self.talk.turn(asked)
+        if not asked or task.check(self.talk.box, ""):
+            super().rename(task)
+
 
 class TokenSavior(Rival):
     name = server = "token-savior"
@@ -35,11 +45,6 @@ class TokenSavior(Rival):
 
     def callers_of(self, names: list[str]) -> list[Call]:
         return [call("search_codebase", pattern=rf"\b({'|'.join(names)})\(")]
-
-    def orient(self, task: Orient) -> None:
-        self.talk.turn(call("get_project_summary"))
-        if self.lacks_facts():
-            super().orient(task)
 
 
 class CodeGraph(Rival):
@@ -63,9 +68,10 @@ class Tokensave(Rival):
         depth = 2 if self.task.indirect and names == [self.task.name] else 1
         return [call("tokensave_callers", symbol=it, max_depth=depth) for it in names]
 
-    def rename(self, task: Rename) -> None:
-        symbol = f"{task.owner}::{task.name}".lstrip(":")
-        self.talk.turn(call("tokensave_rename", symbol=symbol, new_name=task.new, dry_run=False, allow_heuristic=True))
+    def renaming(self, task: Rename) -> Call:
+        """It is spared the call that lists this tool, and the longer list."""
+        symbol = "::".join(filter(None, (task.path, task.owner, task.name)))
+        return call("tokensave_rename", symbol=symbol, new_name=task.new, dry_run=False, allow_heuristic=True)
 
 
 class Serena(Rival):
@@ -82,5 +88,5 @@ class Serena(Rival):
         """It needs each one's file first, which makes the native call the better one."""
         return [self.grep_callers(names)]
 
-    def rename(self, task: Rename) -> None:
-        self.talk.turn(call("rename_symbol", name_path=task.name, relative_path=task.path, new_name=task.new))
+    def renaming(self, task: Rename) -> Call:
+        return call("rename_symbol", name_path=task.name, relative_path=task.path, new_name=task.new)
