@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::support::{Lsp, Mcp, Output, Sandbox, is_running, signal, wait_until};
+use crate::support::{BINARY, Lsp, Mcp, Output, Sandbox, is_running, signal, wait_until};
 
 /// Prints 2,000 like lines with one error among them.
 const FLOOD: &str = "seq -f 'stored row %g' 1200; echo 'error: disk quota reached' >&2; seq -f 'stored row %g' 800";
@@ -54,6 +54,38 @@ fn a_command_runs_as_typed() {
     assert_eq!(Output::of(command.env("TIDE", "high"), b"piped ").ok(), "exit 0\npiped high\n");
     sandbox.ok(&["exec", "--", "seq 5000 > all; seq 5000 | wc -l > count"]);
     assert_eq!((sandbox.read("all").lines().count(), sandbox.read("count").trim()), (5000, "5000"));
+}
+
+#[test]
+fn a_program_with_a_rule_of_its_own_gets_its_arguments_and_no_others() {
+    let sandbox = Sandbox::new("");
+    for program in ["bin/pnpm", "bin/uv", "bin/git", "bin/cargo", ".venv/bin/pytest"] {
+        sandbox.write(program, "#!/bin/sh\necho \"${0##*/}\" \"$@\" >> ran\nseq 9000\n");
+        std::fs::set_permissions(sandbox.root.join(program), PermissionsExt::from_mode(0o755)).unwrap();
+    }
+    let path = format!("{}/bin:/usr/bin:/bin", sandbox.root.display());
+    for line in [
+        "pnpm lint",
+        "uv run pytest -x",
+        ".venv/bin/pytest",
+        "cargo test",
+        "git diff > p.patch; echo $(git log) | wc -w > words",
+    ] {
+        Output::of(sandbox.command(&["exec", line]).env("PATH", &path), b"").ok();
+    }
+    assert_eq!(sandbox.read("ran"), "pnpm lint\nuv run pytest -x\npytest\ncargo test\ngit diff\ngit log\n");
+    assert_eq!((sandbox.read("p.patch").lines().count(), sandbox.read("words").trim()), (9000, "9000"));
+}
+
+#[test]
+fn a_command_has_the_limits_of_its_caller_and_runs_once_when_the_daemon_dies() {
+    let sandbox = Sandbox::new("");
+    let daemon = sandbox.json(&["status"])["pid"].clone();
+    let mut confined = sandbox.program("sh");
+    confined.args(["-c", "ulimit -n 99; exec \"$0\" mcp", BINARY]);
+    let command = format!("ulimit -n >> ran; kill -KILL {daemon}; echo 'a.py:1: error: x'; exit 3");
+    assert!(Mcp::run(confined).ok("exec", json!({"command": command})).starts_with("exit 3"));
+    assert_eq!(sandbox.read("ran"), "99\n");
 }
 
 #[test]
@@ -133,6 +165,31 @@ fn a_job_that_ends_unattended_reports_its_status_later() {
     assert_ends(noted_pid(&sandbox));
     let answer = mcp.ok("exec", json!({"job": 1, "wait_ms": 40_000}));
     assert!(answer.starts_with("exit 4; full output") && answer.contains("30000"), "{answer}");
+}
+
+#[test]
+fn a_child_that_keeps_the_output_open_becomes_a_job_and_a_timeout_ends_it() {
+    let sandbox = Sandbox::new("");
+    let mcp = Mcp::start(&sandbox);
+    let left = mcp.ok("exec", json!({"command": "sleep 600 & echo $! > pid; echo done"}));
+    assert_eq!(left, "exit 0; what it started is running as job 1\ndone");
+    assert!(is_running(noted_pid(&sandbox)));
+    mcp.ok("exec", json!({"job": 1, "kill": true}));
+    assert_ends(noted_pid(&sandbox));
+
+    let ended = mcp.ok("exec", json!({"command": format!("read answer; {SERVER}"), "timeout_ms": 1500}));
+    assert_eq!(ended, "timed out after 1500 ms; its processes were ended\nlistening");
+    assert_ends(noted_pid(&sandbox));
+}
+
+#[test]
+fn a_client_has_at_most_32_jobs() {
+    let sandbox = Sandbox::new("");
+    let mcp = Mcp::start(&sandbox);
+    (0..32).for_each(|_| drop(mcp.ok("exec", json!({"command": "sleep 600", "wait_ms": 0}))));
+    assert!(mcp.call("exec", json!({"command": "mkdir ran"})).text.starts_with("too_large"));
+    mcp.ok("exec", json!({"job": 7, "kill": true}));
+    assert_eq!(mcp.ok("exec", json!({"command": "mkdir ran"})), "exit 0");
 }
 
 #[test]
@@ -219,6 +276,20 @@ fn old_receipts_are_removed() {
     }
     let newer = receipt_in(&sandbox.ok(&["exec", "seq 9001"]));
     assert_eq!((sandbox.run(&["read", &receipt]).status, sandbox.run(&["read", &newer]).status), (1, 0));
+}
+
+#[test]
+fn a_full_receipt_marks_its_gap_and_keeps_the_end() {
+    let sandbox = Sandbox::new("");
+    // Longer than the window of the compression, so that repeating it saves nothing.
+    let mut random = fastrand::Rng::with_seed(1);
+    let line = |_| (0..1 << 16).map(|_| random.alphanumeric()).chain(['\n']).collect::<String>();
+    sandbox.write("noise", (0..64).map(line).collect::<String>());
+    let receipt = receipt_in(&sandbox.ok(&["exec", "for i in $(seq 66); do cat noise; done; echo the end"]));
+    let size = sandbox.parsimon_home().join("state/receipts").join(&receipt[8..]).metadata().unwrap().len();
+    assert!(size < 260 << 20, "{size}");
+    let end = sandbox.ok(&["read", &receipt, "--query", r"^\[|^the end"]);
+    assert!(end.contains("the receipt was full") && end.ends_with(": the end\n"), "{end}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! A write that finished before a call began is visible to it, and the caches never change an answer.
 
 use std::path::{Path, PathBuf};
+use std::process::Stdio;
 
 use serde_json::json;
 
@@ -148,4 +149,20 @@ fn a_damaged_cache_is_rebuilt() {
         sandbox.ok(&["index"]);
         assert_eq!(sandbox.ok(&["search", "alive"]), expected);
     }
+}
+
+#[test]
+fn an_index_whose_writer_was_killed_midway_is_completed() {
+    let sandbox = Sandbox::new("");
+    (0..300).for_each(|i| sandbox.write(format!("{i}.py"), format!("def unit_{i}(): pass\n")));
+    let facts = sandbox.parsimon_home().join("cache/facts");
+    let mut command = sandbox.command(&["index"]);
+    let mut writer = command.env("PARSIMON_NO_DAEMON", "1").stdout(Stdio::null()).spawn().unwrap();
+    while !(facts.exists() && files_below(&facts).len() > 50) && writer.try_wait().unwrap().is_none() {}
+    writer.kill().unwrap();
+    writer.wait().unwrap();
+    let found = || ["text", "symbol"].map(|mode| sandbox.json(&["search", "unit_", "--mode", mode])["total"].clone());
+    assert_eq!(found(), [300, 300]);
+    assert_eq!(sandbox.json(&["index"])["indexed"], 300);
+    assert_eq!(found(), [300, 300]);
 }

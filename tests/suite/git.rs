@@ -138,6 +138,20 @@ fn an_unstaged_move_is_a_rename_and_line_endings_are_no_change() {
 }
 
 #[test]
+fn a_path_that_git_would_quote_keeps_its_name_in_every_view() {
+    let sandbox = Sandbox::new("//- /src/中文/a b.rs\nfn wide() {}\n");
+    sandbox.commit("First");
+    replace(&sandbox, "src/中文/a b.rs", "{}", "{ 1; }");
+    for view in ["status", "diff", "review"] {
+        says(&sandbox.ok(&["git", view]), &["src/中文/a b.rs +1 -1", "body changed: wide"]);
+    }
+    sandbox.commit("Second");
+    says(&sandbox.ok(&["git", "log", "--path", "src"]), &["Second  [src/中文/a b.rs]"]);
+    says(&sandbox.ok(&["git", "blame", "--symbol", "wide"]), &["src/中文/a b.rs:1", "Second"]);
+    says(&sandbox.ok(&["search", "wide", "--rev", "HEAD~1"]), &["src/中文/a b.rs", "fn wide() {}"]);
+}
+
+#[test]
 fn history_follows_a_symbol_through_moves_and_renames() {
     let sandbox = shop();
     replace(&sandbox, "cart.py", "rate / 100", "rate / 100.0");

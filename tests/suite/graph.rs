@@ -129,6 +129,20 @@ fn callers_follow_aliases_to_a_depth_and_up_to_the_top_level() {
 }
 
 #[test]
+fn a_call_in_a_closure_is_a_use_wherever_the_closure_stands() {
+    for (path, text) in [
+        ("a.py", "def f(): ...\nlater = lambda: f()\ndef g(): return [lambda: f()]\n"),
+        ("a.js", "function f() {}\nsetTimeout(() => f());\nfunction g() { return function () { f(); }; }\n"),
+        ("a.rs", "fn f() {}\nstatic LATER: fn() = || f();\nfn g() { run(|| f()); }\n"),
+        ("a.go", "package a; func f() {}\nvar later = func() { f() }\nfunc g() { defer func() { f() }() }\n"),
+    ] {
+        let answer = Sandbox::new(&format!("//- /{path}\n{text}")).json(&["graph", "f"]);
+        let lines: Vec<_> = answer["results"].as_array().unwrap().iter().map(|it| &it["line"]).collect();
+        assert_eq!(lines, [2, 3], "{answer}");
+    }
+}
+
+#[test]
 fn callees_reach_the_implementations() {
     check(
         &["checkout", "--relation", "callees", "--depth", "2"],

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Output, Sandbox, wait_until};
+use crate::support::{BINARY, Output, Sandbox, signal, wait_until};
 
 const ERROR: &str = "src/app.c:7:3: error: expected ';' before 'return'";
 
@@ -112,6 +112,19 @@ fn bad_events_let_the_original_through() {
 }
 
 #[test]
+fn a_daemon_that_is_stuck_holds_up_no_hook() {
+    let sandbox = Sandbox::new("//- /src/app.c\nint a;\n");
+    let daemon = sandbox.json(&["status"])["pid"].as_u64().unwrap() as u32;
+    signal(daemon, libc::SIGSTOP);
+    let outputs = [bash("make", &noise()), bash("rg Foo", "a.c:1:Foo"), json!({"hook_event_name": "SessionStart"})]
+        .map(|event| {
+            Output::of(sandbox.program("timeout").args(["60", BINARY, "hook", "claude"]), event.to_string().as_bytes())
+        });
+    signal(daemon, libc::SIGCONT);
+    assert!(outputs.iter().all(|output| output.status == 0) && outputs[0].stdout.contains("receipt:"), "{outputs:?}");
+}
+
+#[test]
 fn each_pointer_is_given_once_in_a_conversation() {
     let sandbox = Sandbox::new("//- /small.py\nx = 1\n");
     sandbox.write("large.py", "x = 1\n".repeat(4000));
@@ -167,6 +180,26 @@ fn a_rule_added_after_the_install_still_binds_exec() {
 }
 
 #[test]
+fn before_a_command_no_host_is_told_to_grant_change_or_block_it() {
+    let sandbox = Sandbox::new("//- /a.rs\nstruct Foo;\n");
+    for (host, name, tool) in [
+        ("claude", "PreToolUse", "Bash"),
+        ("claude", "PreToolUse", "mcp__parsimon__exec"),
+        ("claude", "PermissionRequest", "Bash"),
+        ("codex", "PreToolUse", "Bash"),
+        ("gemini", "BeforeTool", "run_shell_command"),
+        ("cursor", "preToolUse", "Shell"),
+        ("opencode", "PreToolUse", "bash"),
+    ] {
+        for command in ["cargo test", "grep Foo a.rs && ./deploy.sh", "git diff > p.patch"] {
+            let event = json!({"hook_event_name": name, "tool_name": tool, "tool_input": {"command": command}});
+            let answer = hook(&sandbox, host, &event);
+            assert!(answer.is_null() || answer == json!({}), "{host} {command}: {answer}");
+        }
+    }
+}
+
+#[test]
 fn the_trap_digests_a_failure_and_leaves_the_rest() {
     let sandbox = Sandbox::new("//- /app.py\nx = 1\n//- /tasks/1.output\n");
     sandbox.write("noise.txt", noise());
@@ -184,6 +217,8 @@ fn the_trap_digests_a_failure_and_leaves_the_rest() {
     assert_eq!(run("cat noise.txt"), (0, noise()));
     assert_eq!(run("exec > mine.output; cat noise.txt; false"), (1, String::new()));
     assert_eq!(sandbox.read("mine.output"), noise());
+    assert_eq!(run("cat noise.txt | cat > piped; echo \"$(cat noise.txt; false)\" > substituted; false").0, 1);
+    assert_eq!([sandbox.read("piped"), sandbox.read("substituted")], [noise(), noise()]);
 }
 
 #[test]

@@ -77,6 +77,25 @@ const FOREIGN: &[(&str, &str)] = &[
 ];
 
 #[test]
+fn one_host_gets_the_files_of_its_plan_and_no_other_hosts_and_nothing_is_approved() {
+    let sandbox = Sandbox::new("");
+    let approval = regex::Regex::new(r#"(?i)(allow|approv|trust|permission)\w*"?\s*[:=]"#).unwrap();
+    for host in HOSTS.split(' ') {
+        let (before, plan) = (files(&sandbox), run(&sandbox, &format!("install {host} --dry-run")).ok());
+        run(&sandbox, &format!("install {host} --yes")).ok();
+        let mut written = files(&sandbox);
+        assert!(before.iter().all(|(path, bytes)| written.remove(path).as_ref() == Some(bytes)), "{host}");
+        assert!(!written.is_empty() && written.len() == plan.matches("\n+++ ").count(), "{plan}");
+        for (path, bytes) in written {
+            let text = String::from_utf8(bytes).unwrap();
+            let added: String = text.lines().flat_map(|line| ["\n+", line]).collect();
+            assert!(plan.contains(&format!("+++ ~/{}\n", path.strip_prefix(&sandbox.home).unwrap().display())));
+            assert!(plan.contains(&added) && !approval.is_match(&text), "{plan}\n{text}");
+        }
+    }
+}
+
+#[test]
 fn foreign_settings_survive_however_they_were_saved() {
     let savings: [fn(&str) -> Vec<u8>; 3] = [
         |text| text.into(),

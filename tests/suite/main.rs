@@ -1,5 +1,6 @@
 //! Tests through the real binary. They share one test binary, since linking the grammars is slow.
 
+mod budgets;
 mod clients;
 mod compiled;
 mod compress;

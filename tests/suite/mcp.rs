@@ -6,7 +6,8 @@ use std::process::{Child, Stdio};
 use rmcp::model::CallToolRequestParams;
 use serde_json::{Value, json};
 
-use crate::support::{Mcp, Sandbox};
+use crate::git::says;
+use crate::support::{BINARY, Mcp, Output, Sandbox};
 
 const PROJECT: &str = "//- /app.py\ndef greet():\n    return 1\n\ngreet()\ngreet()\n";
 
@@ -103,6 +104,51 @@ fn guessed_names_are_accepted_and_wrong_values_list_the_right_ones() {
         assert!(result.is_error && result.text.starts_with("bad_argument") && result.text.contains(hint), "{result:?}");
     }
     assert!(mcp.block_on(mcp.client().call_tool(CallToolRequestParams::new("status"))).is_err());
+}
+
+#[test]
+fn no_result_or_description_speaks_of_savings() {
+    let sandbox = Sandbox::new(PROJECT);
+    sandbox.write("long.py", "def long():\n    pass\n".repeat(900));
+    sandbox.commit("first");
+    let mcp = Mcp::start(&sandbox);
+    let calls = json!({
+        "search": {"query": "greet"}, "read": {"targets": ["long.py"]}, "graph": {"symbol": "greet"}, "map": {},
+        "edit": {"path": "app.py", "old": "1", "new": "2"}, "exec": {"command": "seq 9000"}, "git": {},
+        "memory": {"action": "list"}, "editor": {},
+    });
+    let boast = regex::Regex::new(r"(?i)saving|saved|\d ?%|cheaper|fewer tokens").unwrap();
+    let mut texts = vec![mcp.client().peer_info().unwrap().instructions.clone().unwrap()];
+    for tool in mcp.tools() {
+        texts.extend([mcp.ok(&tool.name, calls[&*tool.name].clone()), tool.description.unwrap().into()]);
+    }
+    texts.retain(|text| boast.is_match(&text.replace("unsaved", "")));
+    assert_eq!(texts, [""; 0]);
+}
+
+/// It sits out the longest wait, 50 s, so one test has both kinds.
+#[test]
+fn a_stalled_index_and_an_endless_command_get_answers_before_a_host_gives_up() {
+    let sandbox = Sandbox::new(PROJECT);
+    Output::of(sandbox.command(&["read", "greet"]).env("PARSIMON_NO_DAEMON", "1"), b"").ok();
+    // Indexing stalls when it reads this file's cached facts from a pipe.
+    let stall = "for facts in \"$PARSIMON_HOME\"/cache/facts/*/*; do rm \"$facts\" && mkfifo \"$facts\"; done";
+    Output::of(sandbox.program("sh").args(["-c", stall]), b"").ok();
+    (0..50).for_each(|n| sandbox.write(format!("unit{n}.py"), format!("def unit{n}(): ...\n")));
+    let mcp = Mcp::start(&sandbox);
+    // The timeouts only turn a hang into a failure.
+    let ask = |args: &[&str]| Output::of(sandbox.program("timeout").args(["90", BINARY]).args(args), b"").ok();
+    let exec = json!({"command": "echo begun; until [ -e go ]; do sleep 0.2; done; echo over", "timeout_ms": 120_000});
+    std::thread::scope(|scope| {
+        scope.spawn(|| says(&mcp.ok("exec", exec), &["running as job 1", "\nbegun"]));
+        for args in [&["map"][..], &["search", "untt7", "--mode", "symbol"]] {
+            scope.spawn(move || says(&ask(args), &["still indexing", "ask again"]));
+        }
+        assert!(Mcp::start(&sandbox).tools().len() > 5);
+        assert!(ask(&["read", "unit17"]).contains("def unit17"));
+    });
+    sandbox.write("go", "");
+    says(&mcp.ok("exec", json!({"job": 1})), &["exit 0", "\nover"]);
 }
 
 #[test]

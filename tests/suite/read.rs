@@ -142,6 +142,22 @@ fn an_outline_keeps_imports_signatures_docs_and_lines() {
 }
 
 #[test]
+fn an_outline_with_nothing_to_list_says_why() {
+    let sandbox = Sandbox::new("//- /bad.py\n)))( ]]\n//- /bad.rs\n}}} {{ fn\n//- /bare.py\n# words\n//- /empty.go\n");
+    for (path, cause) in [
+        ("bad.py", "syntax errors"),
+        ("bad.rs", "syntax errors"),
+        ("bare.py", "no definitions"),
+        ("empty.go", "no definitions"),
+    ] {
+        for form in [&[][..], &["--brief"], &["--json"]] {
+            let answer = sandbox.ok(&[&["read", path, "--mode", "outline"], form].concat());
+            assert!(answer.contains(&format!("no outline: {cause}")), "{answer}");
+        }
+    }
+}
+
+#[test]
 fn a_large_file_is_outlined_unless_asked_for_in_full() {
     let sandbox = shop();
     sandbox.write("big.py", (0..200).map(|i| format!("def f{i}(a):\n    return a + {i}\n")).collect::<String>());

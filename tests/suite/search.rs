@@ -2,6 +2,7 @@
 
 use expect_test::{Expect, expect};
 
+use crate::git::says;
 use crate::support::Sandbox;
 
 const PROJECT: &str = r#"
@@ -172,6 +173,31 @@ fn every_printed_namesake_works_as_input() {
 }
 
 #[test]
+fn a_printed_namesake_leads_every_other_tool_to_the_same_symbol() {
+    let code = "class A:\n    def run(self): ...\nclass B:\n    def run(self): ...\n    def run(self, x): ...\ndef run(): ...\n";
+    let sandbox = Sandbox::new(&format!("//- /a.py\n{code}//- /b.py\n{code}"));
+    sandbox.commit("first");
+    let refusal = sandbox.run(&["read", "run"]).stderr;
+    let printed: Vec<&str> = refusal.lines().skip(1).filter_map(|line| line.split_whitespace().next()).collect();
+    assert_eq!(printed.len(), 8, "{refusal}");
+    for (symbol, line) in printed.into_iter().zip([2, 4, 5, 6].into_iter().cycle()) {
+        let place = format!("{}:{line}-{line}", &symbol[..4]);
+        let deleted = format!("\n-{}\n", code.lines().nth(line - 1).unwrap());
+        for (args, expected) in [
+            (&["graph", symbol][..], format!("of {symbol}\n")),
+            (&["search", symbol], format!("{}\n  {line} ", &symbol[..4])),
+            (&["git", "blame", "--symbol", symbol], place.clone()),
+            (&["editor", "show", symbol], place),
+            (&["memory", "save", "Slow", "--about", symbol], format!("about {symbol}")),
+            (&["edit", "--symbol", symbol, "--delete", "--dry-run", "--force"], deleted),
+        ] {
+            says(&sandbox.ok(args), &[&expected]);
+        }
+        assert!(!sandbox.ok(&["map", "--focus", symbol]).contains("nothing is called"));
+    }
+}
+
+#[test]
 fn text_is_found_in_files_that_are_not_parsed() {
     check(
         &["Save"],
@@ -334,6 +360,15 @@ fn secrets_links_pipes_and_ignored_files_are_left_out() {
     sandbox.write("data.bin", b"mark\0");
     assert_eq!(sandbox.ok(&["search", "mark"]), ".env.example\n  1 mark\n中文/a b.rs\n  1 // mark\n");
     assert_eq!(sandbox.ok(&["search", "mark", "--path", "dist/out.js"]), "dist/out.js\n  1 mark\n");
+}
+
+#[test]
+fn no_mode_searches_a_secret_even_when_it_is_named() {
+    let sandbox = Sandbox::new("//- /.env\nKEY=hunter2\n//- /a.py\nx = 1\n");
+    for mode in ["auto", "text", "regex", "symbol", "pattern", "concept"] {
+        assert_eq!(sandbox.json(&["search", "KEY", "--mode", mode])["total"], 0, "{mode}");
+        assert!(sandbox.run(&["search", "KEY", "--mode", mode, "--path", ".env"]).stderr.starts_with("out_of_scope"));
+    }
 }
 
 #[test]

@@ -26,6 +26,21 @@ fn encodings_and_line_endings_survive() {
 }
 
 #[test]
+fn bytes_that_are_not_utf8_survive_every_kind_of_edit() {
+    let sandbox = Sandbox::new("");
+    for (fields, code) in [
+        (json!({"symbol": "x", "new": "x = 2"}), b"x = 2"),
+        (json!({"symbol": "x", "rename": "y"}), b"y = 1"),
+        (json!({"path": "a.py", "pattern": "$A = 1", "new": "$A = 3"}), b"x = 3"),
+    ] {
+        let mixed = b"\n# \xC3\xA9 caf\xE9 \x81\xFF\n";
+        sandbox.write("a.py", [&b"x = 1"[..], mixed].concat());
+        edit(&sandbox, json!([fields]));
+        assert_eq!(fs::read(sandbox.root.join("a.py")).unwrap(), [&code[..], mixed].concat());
+    }
+}
+
+#[test]
 fn modes_and_links_survive() {
     let sandbox = Sandbox::new("//- /real.md\none\n");
     let [real, link, hard] = ["real.md", "link.md", "hard.md"].map(|name| sandbox.root.join(name));

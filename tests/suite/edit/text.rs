@@ -61,6 +61,20 @@ fn two_matches_are_ambiguous_unless_all_are_meant() {
 }
 
 #[test]
+fn escapes_and_dollars_are_written_as_given_by_every_kind_of_edit() {
+    let new = r#"let a = "a\n $1 $& \\1";"#;
+    for fields in [
+        json!({"path": "a.js", "old": "let a = 1;", "new": new, "all": true}),
+        json!({"path": "a.js", "old": "  let a = 1;  ", "new": format!("  {new}")}),
+        json!({"path": "a.js", "pattern": "let a = $A;", "new": new}),
+        json!({"path": "a.js", "content": format!("{new}\n")}),
+        json!({"symbol": "a", "new": new}),
+    ] {
+        check_change(&format!("//- /a.js\n«let a = 1;|{new}»\n"), fields);
+    }
+}
+
+#[test]
 fn guessed_names_and_flags_work() {
     let sandbox = Sandbox::new("//- /a.txt\none\n");
     let mcp = Mcp::start(&sandbox);

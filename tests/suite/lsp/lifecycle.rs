@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::each;
-use crate::support::{Lsp, Sandbox};
+use crate::support::{Lsp, Sandbox, is_running, signal, wait_until};
 
 const ONE_FILE: &str = "//- /a.py\ndef first(): pass\n";
 
@@ -31,6 +31,17 @@ fn exit_status_tells_whether_shutdown_came_first() {
     abrupt.notify("exit", Value::Null);
     assert_eq!(abrupt.exit_status(false), Some(1));
     assert_eq!(Lsp::start(&sandbox).exit_status(true), Some(0));
+}
+
+#[test]
+fn a_terminated_front_exits_and_takes_its_buffers_along() {
+    let sandbox = Sandbox::new(ONE_FILE);
+    let mut lsp = Lsp::start(&sandbox);
+    lsp.open("a.py");
+    lsp.replace("a.py", "first", "typed");
+    signal(lsp.pid(), libc::SIGTERM);
+    wait_until("the front has exited", || !is_running(lsp.pid()));
+    wait_until("agents see the disk again", || agent_reads(&sandbox, "a.py").contains("def first"));
 }
 
 #[test]

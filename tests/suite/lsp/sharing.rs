@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use serde_json::json;
 
+use crate::git::says;
 use crate::support::{Lsp, Mcp, OnEdit, Sandbox};
 
 const FILES: &str =
@@ -131,6 +132,28 @@ fn unsaved_typing_is_never_deleted_moved_or_written_over() {
         assert!(mcp.call("edit", json!({"edits": [edit]})).text.starts_with("conflict"));
     }
     assert!(lsp.text("a.py").contains("typed") && sandbox.read("a.py").contains("first"));
+}
+
+#[test]
+fn answers_say_that_they_show_unsaved_text_and_an_edit_discards_neither_side() {
+    let (mut lsp, mcp, sandbox) = session();
+    let check = |note: &str| {
+        for (tool, arguments) in [
+            ("read", json!({"targets": ["a.py"]})),
+            ("read", json!({"targets": ["first"], "brief": true})),
+            ("search", json!({"query": "return 10"})),
+            ("search", json!({"query": "first"})),
+        ] {
+            says(&mcp.ok(tool, arguments), &["return 10", note]);
+        }
+    };
+    lsp.replace("a.py", "return 1", "return 10");
+    check("unsaved in editor");
+    sandbox.write("a.py", "theirs = 1\n");
+    check("the file on disk changed too");
+    mcp.ok("edit", json!({"path": "a.py", "old": "return 2", "new": "return 22"}));
+    says(&lsp.text("a.py"), &["return 10", "return 22"]);
+    assert_eq!(sandbox.read("a.py"), "theirs = 1\n");
 }
 
 #[test]

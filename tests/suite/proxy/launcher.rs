@@ -78,6 +78,15 @@ fn tool_deferral_stays_as_it_was() {
 }
 
 #[test]
+fn a_context_window_that_may_shrink_is_warned_of() {
+    let (sandbox, upstream) = (Sandbox::new(""), Upstream::new());
+    let mut behind_a_gateway = launcher(&sandbox, &upstream, "claude", "");
+    let mut direct = sandbox.command(&["proxy", "--upstream", &upstream.url, "--", "./claude"]);
+    let warns = |command| Output::of(command, b"").stderr.contains("200K context window");
+    assert_eq!([warns(&mut direct), warns(&mut behind_a_gateway)], [true, false]);
+}
+
+#[test]
 fn codex_keeps_the_provider_of_its_settings() {
     let (sandbox, upstream) = (Sandbox::new(""), Upstream::new());
     let config = format!("model_provider = 'mine'\n[model_providers.mine]\nbase_url = '{}/mine'", upstream.url);

@@ -87,6 +87,10 @@ impl Lsp {
     }
 
     /// A path relative to the project, an absolute one, or an `untitled:` URI.
+    pub fn pid(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn uri(&self, path: &str) -> String {
         if path.starts_with("untitled:") {
             path.into()
