@@ -28,11 +28,11 @@ from tasks.plain import Plain
 from tasks.pricing import Outcome
 from tasks.report import print_report
 from tasks.with_parsimon import Defaults, Parsimon
-from tasks.with_rivals import CodeGraph, Serena, Tokensave, TokenSavior
+from tasks.with_rivals import CodeGraph, CodeGraphExplore, Serena, Tokensave, TokensaveContext, TokenSavior
 
-WAYS: dict[str, type[Native]] = {
-    it.name: it for it in (Native, Parsimon, Plain, Defaults, Tokensave, TokenSavior, CodeGraph, Serena)
-}
+RIVAL_SCRIPTS = (Tokensave, TokensaveContext, TokenSavior, CodeGraph, CodeGraphExplore, Serena)
+SCRIPTS: tuple[type[Native], ...] = (Native, Parsimon, Plain, Defaults, *RIVAL_SCRIPTS)
+WAYS = list(dict.fromkeys(it.name for it in SCRIPTS))
 
 
 def converse(way: type[Native], task: Task, box: Sandbox, server: Connection | None, log: Path | None) -> Outcome:
@@ -50,7 +50,9 @@ def converse(way: type[Native], task: Task, box: Sandbox, server: Connection | N
     if log:
         log.mkdir(parents=True, exist_ok=True)
         turns = ["".join(f"> {step.asked}\n{step.text}\n" for step in turn) for turn in talk.turns]
-        (log / f"{task.label} {way.name}.txt".replace(" ", "_")).write_text("\n".join([task.prompt, *turns]))
+        (log / f"{task.label} {way.__name__.lower()}.txt".replace(" ", "_")).write_text(
+            "\n".join([task.prompt, *turns])
+        )
     return Outcome(
         task.label,
         way.name,
@@ -64,7 +66,7 @@ def converse(way: type[Native], task: Task, box: Sandbox, server: Connection | N
     )
 
 
-def run_way(way: type[Native], tasks: list[Task], log: Path | None) -> Iterator[Outcome]:
+def run_script(way: type[Native], tasks: list[Task], log: Path | None) -> Iterator[Outcome]:
     """The tasks of one corpus. A server has indexed it, and caught up with each set-up, before the clock starts."""
     contender = CONTENDERS.get(way.server)
     if contender and (reason := contender.cannot_run(tasks[0].corpus)):
@@ -74,17 +76,29 @@ def run_way(way: type[Native], tasks: list[Task], log: Path | None) -> Iterator[
         server = None
         if contender:
             contender.configure(box)
+            # A server's `git status` must not hold the lock that the next set-up needs.
+            box.env |= {"GIT_OPTIONAL_LOCKS": "0", **way.settings}
             if command := contender.index_command(box):
                 box.must(*command)
             server = contender.connect(box)
         for task in tasks:
             prepare(box, task)
-            if contender and server:
+            if contender and server and task.kind not in way.native_kinds:
                 server = contender.catch_up(box, server)
             outcome = converse(way, task, box, server, log)
             figures = f"{outcome.result_tokens} tokens, {len(outcome.turns)} trips"
             print(f"{task.label}, {way.name}: {figures}", *outcome.problems, sep="; ", file=sys.stderr)
             yield outcome
+
+
+def run_way(name: str, tasks: list[Task], log: Path | None) -> dict[tuple[str, str], Outcome]:
+    """For each task, the best outcome among the way's scripts."""
+    outcomes: list[Outcome] = []
+    for script in SCRIPTS:
+        suited = [it for it in tasks if not script.only_kinds or it.kind in script.only_kinds]
+        if script.name == name and suited:
+            outcomes += run_script(script, suited, log)
+    return {(it.task, it.way): it for it in sorted(outcomes, key=lambda it: it.rank, reverse=True)}
 
 
 def cheats_let_through(box: Sandbox) -> list[str]:
@@ -123,7 +137,7 @@ def saved_in(file: Path) -> dict[tuple[str, str], Outcome]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--ways", nargs="*", choices=list(WAYS), default=list(WAYS))
+    parser.add_argument("--ways", nargs="*", choices=WAYS, default=WAYS)
     parser.add_argument("--only", nargs="+", default=[""], help="tasks whose kind, corpus or name holds one of these")
     parser.add_argument("--save", type=Path, help="a file that gathers the outcomes of several runs for one report")
     parser.add_argument("--beside", type=Path, help="a file from --save, to report beside this run and leave as it is")
@@ -140,7 +154,7 @@ def main() -> None:
     beside = saved_in(arguments.beside) if arguments.beside else {}
     for tasks in corpora:
         for way in arguments.ways:
-            outcomes |= {(it.task, it.way): it for it in run_way(WAYS[way], tasks, arguments.transcripts)}
+            outcomes |= run_way(way, tasks, arguments.transcripts)
             if arguments.save:
                 arguments.save.write_text(json.dumps([dataclasses.asdict(it) for it in outcomes.values()]))
     labels = {label for label, _ in outcomes}

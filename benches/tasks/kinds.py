@@ -31,6 +31,10 @@ class Clue:
     # `function`, `value` for a constant, or `text` for a message.
     form: str = "function"
 
+    @property
+    def symbol(self) -> str:
+        return f"{self.owner}.{self.name}".lstrip(".")
+
 
 @dataclass(frozen=True)
 class Change:

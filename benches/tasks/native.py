@@ -36,6 +36,12 @@ class Native:
     name: ClassVar[str] = "native"
     # The contender whose tools it also has.
     server: ClassVar[str] = ""
+    # What that needs in its environment for this script.
+    settings: ClassVar[dict[str, str]] = {}
+    # Empty for a script that does every kind of task.
+    only_kinds: ClassVar[tuple[str, ...]] = ()
+    # Those in which it never calls the server, whose index may then stay behind.
+    native_kinds: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, task: Task, talk: Conversation) -> None:
         self.task, self.talk, self.language = task, talk, task.language
@@ -101,7 +107,8 @@ class Native:
         return call("Read", file_path=path, offset=last_line + 1, limit=LINES_READ_ON)
 
     def callers(self, task: Callers) -> None:
-        self.talk.turn(self.grep_callers([task.name]))
+        if not all(map(self.talk.has_shown, task.direct)):
+            self.talk.turn(self.grep_callers([task.name]))
         if task.indirect:
             self.talk.turn(self.grep_callers(list(task.direct)))
 

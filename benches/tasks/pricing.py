@@ -29,6 +29,11 @@ class Outcome:
     def result_tokens(self) -> int:
         return sum(results for _, results in self.turns)
 
+    @property
+    def rank(self) -> tuple[bool, float]:
+        """The best is the cheapest that passes its check."""
+        return bool(self.problems), self.cost()
+
     def cost(self, is_first: bool = False) -> float:
         """Each request reads from the cache all that the one before it sent, and writes the rest.
 

@@ -37,7 +37,7 @@ class Parsimon(Native):
     def symbol(self, clue: Clue) -> str:
         """A method is named with its package where the question gives that, as the native search is narrowed to it."""
         package = self.task.folder.rpartition("/")[2] if clue.owner else ""
-        return ".".join(filter(None, (package, clue.owner, clue.name)))
+        return f"{package}.{clue.symbol}".lstrip(".")
 
     def grep(self, clue: Clue, with_context: bool = True) -> Call:
         """A read that was refused as ambiguous is repeated with the candidates that it listed."""

@@ -1,6 +1,10 @@
-"""The scripts with each rival: its own tool wherever it has one for the job, and native tools for the rest."""
+"""The scripts with each rival: its own tool wherever it has one for the job, and native tools for the rest.
+
+Where a rival can read code in two ways, each has a script, and the cheaper one counts for each task.
+"""
 
 from abc import ABC, abstractmethod
+from typing import ClassVar
 
 from contenders.base import Call, call
 from contenders.roster import RIVALS
@@ -10,6 +14,8 @@ from tasks.native import Native
 
 
 class Rival(Native, ABC):
+    native_kinds = ("signature", "review", "orient")
+
     def can_look_up(self, clue: Clue) -> bool:
         return clue.form == "function"
 
@@ -38,7 +44,7 @@ class TokenSavior(Rival):
     name = server = "token-savior"
 
     def look_up(self, clues: list[Clue]) -> list[Call]:
-        names = [f"{it.owner}.{it.name}".lstrip(".") for it in clues]
+        names = [it.symbol for it in clues]
         calls = [call("get_function_source", name=it, level=0, force_full=True) for it in names]
         # The source comes without its file, which an edit needs.
         return calls + [RIVALS[self.name].find(it) for it in names if isinstance(self.task, Fix)]
@@ -51,17 +57,30 @@ class CodeGraph(Rival):
     name = server = "codegraph"
 
     def look_up(self, clues: list[Clue]) -> list[Call]:
-        return [call("codegraph_node", symbol=f"{it.owner}.{it.name}".lstrip("."), includeCode=True) for it in clues]
+        return [call("codegraph_node", symbol=it.symbol, includeCode=True) for it in clues]
 
     def callers_of(self, names: list[str]) -> list[Call]:
         return [call("codegraph_callers", symbol=it) for it in names]
 
 
+class CodeGraphExplore(CodeGraph):
+    """With the one tool that it lists by default, which brings a function's neighbours too."""
+
+    settings: ClassVar[dict[str, str]] = {"CODEGRAPH_MCP_TOOLS": "explore"}
+    only_kinds = ("explain", "fix")
+
+    def look_up(self, clues: list[Clue]) -> list[Call]:
+        return [call("codegraph_explore", query=" ".join(it.symbol for it in clues), maxFiles=len(clues))]
+
+
 class Tokensave(Rival):
     name = server = "tokensave"
 
+    def can_look_up(self, clue: Clue) -> bool:
+        return clue.form != "text"
+
     def look_up(self, clues: list[Clue]) -> list[Call]:
-        return [call("tokensave_body", symbol=f"{it.owner}.{it.name}".lstrip(".")) for it in clues]
+        return [call("tokensave_body", symbol=it.symbol) for it in clues]
 
     def callers_of(self, names: list[str]) -> list[Call]:
         assert isinstance(self.task, Callers)
@@ -72,6 +91,17 @@ class Tokensave(Rival):
         """It is spared the call that lists this tool, and the longer list."""
         symbol = "::".join(filter(None, (task.path, task.owner, task.name)))
         return call("tokensave_rename", symbol=symbol, new_name=task.new, dry_run=False, allow_heuristic=True)
+
+
+class TokensaveContext(Tokensave):
+    """With the tool that it tells agents to start with."""
+
+    only_kinds = ("explain", "fix")
+
+    def look_up(self, clues: list[Clue]) -> list[Call]:
+        if self.talk.turns and any(step.asked.tool == "tokensave_context" for step in self.talk.turns[-1]):
+            return super().look_up(clues)
+        return [call("tokensave_context", task=" ".join(it.symbol for it in clues), include_code=True)]
 
 
 class Serena(Rival):
