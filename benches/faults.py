@@ -142,8 +142,8 @@ def kills(count: int = 1000) -> str:
     return f"{dict(killed)}; {cut} cut a call short; {project.count} edits and {len(notes)} notes kept"
 
 
-def damage(path: Path, ways: list[str]) -> None:
-    size, way = path.stat().st_size, chance.choice(ways)
+def damage(path: Path) -> None:
+    size, way = path.stat().st_size, chance.choice(["delete", "truncate", "scramble"])
     if way == "delete":
         path.unlink()
     elif way == "truncate":
@@ -167,10 +167,8 @@ def caches(count: int = 100) -> str:
                 parsimon.run("stop")
             for path in sorted(Path(parsimon.env["PARSIMON_HOME"], "cache").rglob("*")):
                 if path.is_file() and chance.random() < 0.5:
-                    # A mapped index is checked when it is opened, and trusted from then on.
-                    is_mapped = state == "running" and path.parent.name == "index"
                     with contextlib.suppress(FileNotFoundError):
-                        damage(path, ["delete"] if is_mapped else ["delete", "truncate", "scramble"])
+                        damage(path)
                         damaged[state] += 1
             project.ask(mcp)
         mcp.close()

@@ -28,7 +28,7 @@ pub fn is_listed(language: Language, bytes: usize) -> bool {
 
 /// The listed documents that hold each word of `name`, in any case.
 pub fn maybe_defining(snapshot: &Snapshot, name: &str, keep: &dyn Fn(&RelPath) -> bool) -> Vec<File> {
-    let mut candidates = snapshot.text_candidates(&Needle::holding([name]));
+    let mut candidates = snapshot.document_candidates(&Needle::holding([name]));
     candidates.retain(|(path, content)| is_listed_document(content) && keep(path));
     let parts = name.split(|c: char| !c.is_alphanumeric()).filter(|part| !part.is_empty());
     let parts: Vec<String> = parts.map(str::to_lowercase).collect();

@@ -97,7 +97,12 @@ pub fn of_file(path: &RelPath, text: &str) -> Role {
 #[salsa::tracked(returns(copy))]
 pub fn of(db: &dyn Db, view: View, file: File) -> Role {
     let path = file.path(db);
-    declared(db, view, path, if db::facts(db, view, file).is_generated { Role::Generated } else { of_path(path) })
+    declared(
+        db,
+        view,
+        path,
+        if db::facts_in_passing(db, view, file).is_generated { Role::Generated } else { of_path(path) },
+    )
 }
 
 /// `role`, unless the attribute `linguist-generated` says otherwise.

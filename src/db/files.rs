@@ -5,7 +5,7 @@ use std::ops::Bound;
 use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
-use super::{Content, Db, File, Source, View};
+use super::{Content, Db, File, Origin, Source, View};
 use crate::base::path::RelPath;
 use crate::syntax::embedded::cells;
 use crate::syntax::{self, Facts, Flows, Language, Parsed};
@@ -88,7 +88,16 @@ pub fn facts(db: &dyn Db, view: View, file: File) -> &Arc<Facts> {
     source(db, view, file).map_or(&NONE, |source| source_facts(db, source))
 }
 
-#[salsa::tracked(lru = 4096)]
+/// As `facts`, for a question that passes through many files. Salsa frees nothing while a question runs, so what
+/// `facts` loads stays until its end, whereas this goes with its last holder.
+pub fn facts_in_passing(db: &dyn Db, view: View, file: File) -> Arc<Facts> {
+    match source(db, view, file).map(|source| source.content(db)) {
+        Some(Content::Stored(stored)) if matches!(stored.origin, Origin::Disk { .. }) => db.store().facts(db, stored),
+        _ => facts(db, view, file).clone(),
+    }
+}
+
+#[salsa::tracked(lru = 1024)]
 fn source_facts(db: &dyn Db, source: Source) -> Arc<Facts> {
     let content = source.content(db);
     let Some(language) = content.language() else { return Arc::default() };
@@ -166,7 +175,7 @@ fn mentions(db: &dyn Db, source: Source, name: String) -> bool {
 
 #[salsa::tracked(returns(copy))]
 fn defines(db: &dyn Db, view: View, file: File, name: String) -> bool {
-    facts(db, view, file).definitions().any(|(_, symbol)| symbol.name == name)
+    facts_in_passing(db, view, file).definitions().any(|(_, symbol)| symbol.name == name)
 }
 
 /// One symbol of one file. The id holds only as long as the file's facts do.

@@ -1,5 +1,6 @@
 //! Structural patterns in ast-grep's syntax: code in which `$A` stands for one node and `$$$A` for any number.
 
+use std::cell::LazyCell;
 use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -15,6 +16,8 @@ use super::{Language, embedded};
 /// ast-grep recurses into a pattern, and into the nodes that a repeated variable compares.
 const MAX_PATTERN_DEPTH: u32 = 100;
 const MAX_COMPARED_DEPTH: u32 = 400;
+/// Every level of a nest may match, and each match is as long as all that it holds.
+const MAX_SEARCHED_DEPTH: u32 = 4000;
 const ERROR_KIND: u16 = u16::MAX;
 
 /// A fragment may parse only inside something, or there as something else: in C `f(x)` alone is a type. Every one of
@@ -97,8 +100,22 @@ pub struct Match {
     pub holds_more: bool,
 }
 
+fn is_separator(character: char) -> bool {
+    character.is_whitespace() || character == ',' || character == ';'
+}
+
 fn without_separators(text: &str) -> impl Iterator<Item = char> {
-    text.chars().filter(|&it| !it.is_whitespace() && it != ',' && it != ';')
+    text.chars().filter(|&it| !is_separator(it))
+}
+
+/// For each offset, how many characters before it are no separators.
+fn sizes_before(text: &str) -> Vec<u32> {
+    let (mut sizes, mut size) = (vec![0], 0);
+    for character in text.chars() {
+        size += u32::from(!is_separator(character));
+        sizes.resize(sizes.len() + character.len_utf8(), size);
+    }
+    sizes
 }
 
 impl Pattern {
@@ -160,19 +177,23 @@ impl Pattern {
         let text = code.as_ref().map_or(text, |code| code.text());
         let parsed = AstGrep::doc(StrDoc::try_new(text, self.grammar.clone()).ok()?);
         let compares = self.names.iter().enumerate().any(|(index, name)| self.names[..index].contains(name));
-        if compares && is_deeper_than(parsed.root().get_inner_node(), MAX_COMPARED_DEPTH) {
+        if is_deeper_than(
+            parsed.root().get_inner_node(),
+            if compares { MAX_COMPARED_DEPTH } else { MAX_SEARCHED_DEPTH },
+        ) {
             return None;
         }
         let root = parsed.root();
         let found = self.readings.iter().flat_map(|reading| root.find_all(reading));
-        let mut found: Vec<Match> = found.map(|found| self.describe(text, &found)).collect();
+        let sizes = LazyCell::new(|| sizes_before(text));
+        let mut found: Vec<Match> = found.map(|found| self.describe(text, &sizes, &found)).collect();
         found.retain(|found| code.as_ref().is_none_or(|code| code.is_written(found.range.clone().into())));
         found.sort_by_key(|found| (found.range.start, std::cmp::Reverse(found.range.end), found.holds_more));
         found.dedup_by_key(|found| found.range.clone());
         Some(found)
     }
 
-    fn describe(&self, text: &str, found: &NodeMatch<StrDoc<Grammar>>) -> Match {
+    fn describe(&self, text: &str, sizes_before: &[u32], found: &NodeMatch<StrDoc<Grammar>>) -> Match {
         let mut range = found.range();
         let capture = |name: &String| {
             let env = found.get_env();
@@ -184,7 +205,7 @@ impl Pattern {
         let is_captured = captures.values().any(|capture| capture.end == range.end);
         range.end -= usize::from(!self.ends_with_semicolon && !is_captured && text[range.clone()].ends_with(';'));
         // Whatever the match holds beyond the pattern's own text and its captures shows in its length.
-        let size = |range: &Range<usize>| without_separators(&text[range.clone()]).count();
+        let size = |range: &Range<usize>| sizes_before[range.end].saturating_sub(sizes_before[range.start]) as usize;
         let explained =
             self.fixed_text.chars().count() + self.names.iter().map(|name| size(&captures[name])).sum::<usize>();
         Match { holds_more: size(&range) > explained, range, captures }

@@ -5,7 +5,6 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant};
 
 use parking_lot::{Condvar, Mutex};
-use salsa::Database as _;
 
 use super::index::Pace;
 use super::{Workspace, disk};
@@ -167,11 +166,12 @@ impl Workspace {
     }
 
     fn prune_caches(&self) {
+        let Some(own_cache) = self.loader.index.folder().parent() else { return };
+        self.loader.source.cache.renew(&own_cache.join("renewed"), || self.loader.index.keys());
         self.loader.source.cache.prune();
         self.loader.source.sketches.prune();
         self.loader.index.prune();
         self.seen.prune();
-        let Some(own_cache) = self.loader.index.folder().parent() else { return };
         disk::touch(own_cache);
         own_cache.parent().inspect(|trees| disk::remove_older_than(trees, UNUSED_TREE_DAYS));
     }
@@ -205,8 +205,7 @@ fn run(workspace: &Weak<Workspace>, signals: &Signals) -> Option<()> {
             state.asked_since_eviction = false;
             drop(state);
             // Salsa evicts only at a write, and a daemon may do nothing but read for hours.
-            workspace.upgrade()?.inputs.lock().db.trigger_eviction();
-            process::release_freed_memory();
+            workspace.upgrade()?.evict();
         }
     }
 }

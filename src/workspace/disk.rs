@@ -73,11 +73,15 @@ pub fn touch(path: &Path) {
     let _ = opened.and_then(|file| file.set_modified(std::time::SystemTime::now()));
 }
 
+pub fn is_older_than(metadata: &Metadata, days: u64) -> bool {
+    metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > days * 86_400))
+}
+
 /// Deletes what lies directly in `folder` and has not been changed for `days`.
 pub fn remove_older_than(folder: &Path, days: u64) {
     for entry in std::fs::read_dir(folder).into_iter().flatten().flatten() {
         let Ok(metadata) = entry.metadata() else { continue };
-        if metadata.modified().is_ok_and(|time| time.elapsed().is_ok_and(|age| age.as_secs() > days * 86_400)) {
+        if is_older_than(&metadata, days) {
             let _ = if metadata.is_dir() {
                 std::fs::remove_dir_all(entry.path())
             } else {

@@ -12,6 +12,7 @@ use crate::syntax::{FACTS_VERSION, Language};
 use crate::text::ContentHash;
 
 const KEPT_DAYS: u64 = 30;
+const RENEWED_AFTER_DAYS: u64 = 7;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Key {
@@ -48,6 +49,17 @@ impl FactCache {
         if let Err(error) = home::write_private(&self.place(key), &disk::seal(encoded)) {
             tracing::debug!(%error, "facts were not cached");
         }
+    }
+
+    /// Keeps the entries that a workspace still uses from `prune`. `mark` is a file whose age says when that was done.
+    pub fn renew(&self, mark: &Path, in_use: impl FnOnce() -> Vec<Key>) {
+        if mark.metadata().is_ok_and(|metadata| !disk::is_older_than(&metadata, RENEWED_AFTER_DAYS)) {
+            return;
+        }
+        let is_aging = |place: &PathBuf| place.metadata().is_ok_and(|it| disk::is_older_than(&it, 1));
+        in_use().into_iter().map(|key| self.place(key)).filter(is_aging).for_each(|place| disk::touch(&place));
+        disk::touch(&self.folder);
+        let _ = home::write_private(mark, b"");
     }
 
     pub fn prune(&self) {

@@ -67,6 +67,9 @@ impl Workspace {
             let known: Vec<RelPath> = self.inputs.lock().stamps_within("").map(|(path, _)| path).collect();
             freshness.suspect.extend(known);
         }
+        if self.loader.index.drop_damaged() {
+            self.background.wake();
+        }
         let rules_changed = self.reload_rules(&mut freshness)? || was_short;
         if self.background_started.load(Ordering::Relaxed) && !std::mem::replace(&mut freshness.watch_tried, true) {
             // The walk sets the watches as it goes, so one walk serves both.

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use dashmap::DashMap;
-use parking_lot::Mutex;
 use rayon::prelude::*;
 
 use super::disk;
 use super::fact_cache::{FactCache, Key};
+use super::held_facts::HeldFacts;
 use super::index::{Found, Index};
 use super::parse_guard::ParseGuard;
 use super::pool::Pool;
@@ -59,12 +59,11 @@ pub struct FactSource {
     use_workers: bool,
     /// Kept in memory only, so that the next daemon tries again.
     failures: DashMap<Key, String>,
-    /// An edit asks about its new text three times: to check it, to compare it, and as the file.
-    latest: Mutex<Option<(Key, Arc<Facts>)>>,
+    held: HeldFacts,
     parses: AtomicU64,
 }
 
-fn key_of(stored: &Stored) -> Option<Key> {
+pub fn key_of(stored: &Stored) -> Option<Key> {
     Some(Key { hash: *stored.hash.get()?, language: stored.language()? })
 }
 
@@ -75,18 +74,14 @@ impl FactSource {
 
     fn cached(&self, stored: &Stored) -> Option<Arc<Facts>> {
         let key = key_of(stored)?;
-        if let Some((_, facts)) = self.latest.lock().as_ref().filter(|(latest, _)| *latest == key) {
-            return Some(facts.clone());
-        }
-        self.cache.get(key).or_else(|| Some(Facts::failed(self.failures.get(&key)?.as_str()))).map(Arc::new)
+        self.held.get(key).or_else(|| {
+            let facts = self.cache.get(key).or_else(|| Some(Facts::failed(self.failures.get(&key)?.as_str())))?;
+            Some(Arc::new(facts))
+        })
     }
 
     pub fn facts(&self, stored: &Stored, worker: &mut Worker) -> Result<Arc<Facts>, Outdated> {
-        let facts = load_text(stored)?.map_or_else(Arc::default, |text| self.facts_of(stored, &text, worker));
-        if matches!(stored.origin, Origin::Memory(_)) {
-            *self.latest.lock() = key_of(stored).map(|key| (key, facts.clone()));
-        }
-        Ok(facts)
+        Ok(load_text(stored)?.map_or_else(Arc::default, |text| self.facts_of(stored, &text, worker)))
     }
 
     /// `text` must have come from `load_text(stored)`.
@@ -145,7 +140,8 @@ impl Loader {
     pub fn new(cache_dir: &Path, own_cache: &Path, use_workers: bool) -> Loader {
         let (cache, failures, parses) = (FactCache::new(cache_dir, "facts"), DashMap::new(), AtomicU64::new(0));
         let sketches = FactCache::new(cache_dir, "sketches");
-        let source = Arc::new(FactSource { cache, sketches, use_workers, failures, latest: Mutex::default(), parses });
+        let source =
+            Arc::new(FactSource { cache, sketches, use_workers, failures, held: HeldFacts::default(), parses });
         Loader {
             index: Index::new(own_cache),
             guard: ParseGuard::new(own_cache),
@@ -206,12 +202,16 @@ impl Store for Loader {
         if stored.language().is_none() {
             return Arc::default();
         }
-        self.loaded_bytes.fetch_add(stored.size(), Ordering::Relaxed);
         if let Origin::Memory(text) = &stored.origin {
             stored.hash.get_or_init(|| ContentHash::of(text.as_bytes()));
         }
         let check_cancelled = || db.unwind_if_revision_cancelled();
-        self.source.cached(stored).unwrap_or_else(|| or_retry(self.pool.finish(stored.clone(), &check_cancelled)))
+        let parse = || or_retry(self.pool.finish(stored.clone(), &check_cancelled));
+        let facts = self.source.cached(stored).unwrap_or_else(parse);
+        if key_of(stored).is_some_and(|key| self.source.held.note(key, &facts)) {
+            self.loaded_bytes.fetch_add(stored.size(), Ordering::Relaxed);
+        }
+        facts
     }
 
     fn prefetch(&self, stored: Vec<Arc<Stored>>) {

@@ -11,6 +11,7 @@ mod fact_cache;
 mod freshness;
 #[cfg(any(fuzzing, test))]
 pub mod fuzz;
+mod held_facts;
 mod ignores;
 mod index;
 mod inputs;

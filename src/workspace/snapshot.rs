@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use salsa::Database as _;
 
-use super::index::Needle;
+use super::index::{Among, Needle};
 use super::loader::{Loader, Outdated};
 use super::{EditorId, Scope, Unreadable, Workspace, disk, shortage};
 use crate::base::path::RelPath;
+use crate::base::process;
 use crate::base::refusal::{Code, Result};
 use crate::db::{self, Content, Database, Db, File, Stored, View};
 use crate::syntax::{Facts, Language};
@@ -56,7 +57,7 @@ impl Workspace {
         let _busy = self.background.busy();
         self.refresh()?;
         if self.loader.is_time_to_evict() {
-            self.inputs.lock().db.trigger_eviction();
+            self.evict();
         }
         self.requery(asker, cancelled, ask)
     }
@@ -95,6 +96,12 @@ impl Workspace {
                 return Err(Code::Failed.because("the call was cancelled"));
             }
         }
+    }
+
+    /// Frees what the least recent questions loaded. It cancels those that are running, as any write does.
+    pub(super) fn evict(&self) {
+        self.inputs.lock().db.trigger_eviction();
+        process::release_freed_memory();
     }
 
     fn snapshot(&self, asker: Asker) -> Result<Snapshot> {
@@ -181,8 +188,17 @@ impl Snapshot {
 
     /// At least the files that hold `needle`, sorted by path, for searching once the snapshot has ended.
     pub fn text_candidates(&self, needle: &Needle) -> Vec<(RelPath, Content)> {
+        self.candidates(needle, Among::All)
+    }
+
+    /// As `text_candidates`, but it may leave out files of code.
+    pub fn document_candidates(&self, needle: &Needle) -> Vec<(RelPath, Content)> {
+        self.candidates(needle, Among::Documents)
+    }
+
+    fn candidates(&self, needle: &Needle, among: Among) -> Vec<(RelPath, Content)> {
         let overlays = self.view.overlays(&self.db);
-        let on_disk = self.loader.index.maybe_holding(needle).into_iter();
+        let on_disk = self.loader.index.maybe_holding(needle, among).into_iter();
         let mut found: Vec<(RelPath, Content)> = on_disk
             .filter(|(path, _)| !overlays.contains_key(path))
             .map(|(path, stored)| (path, Content::Stored(stored)))

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{FileExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -176,6 +176,52 @@ fn a_short_pattern_that_no_file_could_match_hangs_no_grammar() {
     let mut command = sandbox.program("timeout");
     command.args(["60", BINARY, "search", "f($A)", "--mode", "pattern"]).env("PARSIMON_NO_DAEMON", "1");
     Output::of(&mut command, b"").ok();
+}
+
+#[test]
+fn a_nest_too_deep_for_a_pattern_is_named_and_the_rest_is_searched() {
+    let sandbox = Sandbox::new("//- /flat.js\nx = [1];\n");
+    sandbox.write("deep.js", format!("x = {}{};\n", "[".repeat(5000), "]".repeat(5000)));
+    let answer = sandbox.ok(&["search", "[$A]", "--mode", "pattern"]);
+    assert!(answer.starts_with("flat.js") && answer.contains("deep to search, such as deep.js"), "{answer}");
+}
+
+#[test]
+fn an_index_that_is_overwritten_while_in_use_is_rebuilt() {
+    let sandbox = Sandbox::new("//- /a.py\ndef marker(): ...\n//- /b.py\nfrom a import marker\nmarker()\n");
+    for is_truncated in [false, true] {
+        let pid = sandbox.json(&["index"])["pid"].clone();
+        let mut segments = entries_below(&sandbox.parsimon_home().join("cache/trees"));
+        segments.retain(|path| path.parent().unwrap().ends_with("index"));
+        assert!(!segments.is_empty());
+        for path in segments {
+            let file = std::fs::File::options().write(true).open(path).unwrap();
+            let size = file.metadata().unwrap().len();
+            if is_truncated { file.set_len(0) } else { file.write_all_at(&vec![0; size as usize], 0) }.unwrap();
+        }
+        assert_eq!(sandbox.json(&["search", "marker", "--mode", "text"])["total"], 3);
+        assert_eq!(sandbox.json(&["status"])["pid"], pid);
+    }
+}
+
+#[test]
+fn cached_facts_expire_only_when_no_workspace_uses_them() {
+    let sandbox = Sandbox::new("//- /kept.py\ndef kept(): ...\n//- /gone.py\ndef gone(): ...\n");
+    let stored = || {
+        let mut files = entries_below(&sandbox.parsimon_home().join("cache"));
+        files.retain(|path| path.ends_with("renewed") || path.extension().is_some_and(|it| it == "python"));
+        files
+    };
+    sandbox.ok(&["index"]);
+    wait_until("the daemon has tidied up", || stored().len() == 3);
+    sandbox.ok(&["stop"]);
+    let long_ago = SystemTime::now() - Duration::from_secs(40 * 86_400);
+    stored().iter().for_each(|path| std::fs::File::open(path).unwrap().set_modified(long_ago).unwrap());
+    std::fs::remove_file(sandbox.root.join("gone.py")).unwrap();
+    sandbox.ok(&["index"]);
+    wait_until("one has expired", || stored().len() < 3);
+    sandbox.ok(&["read", "kept"]);
+    assert_eq!((stored().len(), sandbox.json(&["status"])["parses"].as_u64()), (2, Some(0)));
 }
 
 #[test]

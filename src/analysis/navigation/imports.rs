@@ -22,11 +22,11 @@ pub struct ImportedFiles {
 /// One entry per import, in order. The files are those that the statement names, not those behind their re-exports.
 #[salsa::tracked(returns(deref), lru = 8192)]
 pub fn imported_files(db: &dyn Db, view: View, file: File) -> Vec<ImportedFiles> {
-    let facts = db::facts(db, view, file);
+    let facts = db::facts_in_passing(db, view, file);
     let mut resolver = Resolver::at(db, view, file, &facts.model);
     let system = modules::system_of(db, view, file);
     if system.is_some_and(names_no_files) {
-        return used_files(&mut resolver, file, facts);
+        return used_files(&mut resolver, file, &facts);
     }
     let mut imports = Vec::new();
     for import in &facts.imports {

@@ -11,6 +11,9 @@ use crate::syntax::rules::Modules;
 use crate::syntax::{Kind, Use};
 use crate::text::Span;
 
+/// The facts of this many files are worth keeping for the next question. A common name stands in ten thousand.
+const MAX_KEPT_FILES: usize = 64;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Reference {
     pub file: File,
@@ -128,8 +131,10 @@ impl Search<'_, '_> {
             let searched = searched.entry(spelling.clone()).or_default();
             files.retain(|&file| modules::family_of(db, view, file) == system && searched.insert(file));
             db::prefetch(db, view, &files);
+            let is_wide = files.len() > MAX_KEPT_FILES;
             for file in files {
-                let facts = db::facts(db, view, file);
+                let facts =
+                    if is_wide { db::facts_in_passing(db, view, file) } else { db::facts(db, view, file).clone() };
                 if self.only.is_none_or(|only| only == file) {
                     for (index, resolved) in db::uses_named(db, view, file, spelling.clone()) {
                         found.extend(self.judge(

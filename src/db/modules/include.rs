@@ -12,7 +12,7 @@ use crate::syntax::model::{Expr, FILE, WILDCARD};
 pub(super) fn locate(db: &dyn Db, view: View, from: &RelPath, path: &str) -> Located {
     let name = path.trim_matches(['<', '>']);
     let is_system = name.len() < path.len();
-    if let Some(beside) = file_in(db, view, &folder_of(from), name).filter(|_| !is_system) {
+    if let Some(beside) = (!is_system).then(|| file_in(db, view, &folder_of(from), name)).flatten() {
         return Located::File(beside);
     }
     let name = name.trim_start_matches("../");

@@ -27,14 +27,14 @@ pub use resolver::Resolver;
 pub use ties::Tie;
 pub use types::{DefRef, Entity, Miss, Unit};
 
-use super::{Db, File, View, facts};
+use super::{Db, File, View, facts_in_passing};
 use crate::syntax::model::Model;
 use crate::syntax::{self, Language};
 
 /// What other files can see of a file. Typing in a body leaves it equal, so salsa reruns none of its readers.
-#[salsa::tracked(lru = 16384)]
+#[salsa::tracked(lru = 8192)]
 pub fn interface(db: &dyn Db, view: View, file: File) -> Model {
-    facts(db, view, file).model.interface()
+    facts_in_passing(db, view, file).model.interface()
 }
 
 fn prelude(language: Language) -> &'static Model {
@@ -65,7 +65,7 @@ pub struct Resolved {
 /// The uses in `file` that end in `name`, by their index.
 #[salsa::tracked(returns(deref), lru = 16384)]
 pub fn uses_named(db: &dyn Db, view: View, file: File, name: String) -> Vec<(u32, Resolved)> {
-    let facts = facts(db, view, file);
+    let facts = facts_in_passing(db, view, file);
     let mut resolver = Resolver::at(db, view, file, &facts.model);
     let uses = (0..).zip(&facts.uses).filter(|(_, found)| facts.model.last_name(found.expr) == Some(&name));
     uses.map(|(index, found)| (index, resolver.resolve(found.expr))).collect()

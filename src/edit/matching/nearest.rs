@@ -12,6 +12,7 @@ use crate::text::Text;
 
 /// So many lines of `old` vote, one bit each.
 const VOTING_LINES: usize = 64;
+const MAX_COMPARED_BYTES: usize = 8 << 20;
 const SHOWN_LINES: usize = 12;
 const SHOWN_DIFFERENCES: usize = 3;
 
@@ -19,6 +20,9 @@ pub fn no_match(path: &RelPath, text: &Text, old: &str, new: &str) -> Refusal {
     let mut message = format!("copy `old` from the file as it is now; it is not in {path}");
     if let Some(at) = text.find(new).filter(|_| new.trim().len() > 8 && !old.contains(new.trim())) {
         let _ = write!(message, ", though `new` already is, at line {}", text.line_of(at as u32));
+    }
+    if text.len() > MAX_COMPARED_BYTES {
+        return Code::NoMatch.because(message);
     }
     let old = old.trim_matches(['\r', '\n']);
     let (file, wanted) = (Canonical::of(text, Strength::Loose), Canonical::of(old, Strength::Loose));

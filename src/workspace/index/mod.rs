@@ -21,7 +21,8 @@ pub use needle::Needle;
 use segment::{MAX_WORD_BYTES, Segment, Words};
 
 use super::disk;
-use super::loader::MAX_PARSED_BYTES;
+use super::fact_cache::Key;
+use super::loader::{MAX_PARSED_BYTES, key_of};
 use crate::base::path::RelPath;
 use crate::db::{Origin, Stored};
 use crate::text::words;
@@ -35,6 +36,14 @@ const SMALL_SEGMENT_BYTES: u64 = 2 << 20;
 const MAX_UNCOVERED_WHEN_WARM: usize = 32;
 
 pub type Files = Vec<(RelPath, Arc<Stored>)>;
+
+/// Which files a lookup must cover. It may return others too.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Among {
+    All,
+    /// Code is indexed first, so most segments of a large tree hold none of these.
+    Documents,
+}
 
 /// Among the files of code.
 #[derive(Default)]
@@ -79,6 +88,11 @@ impl Attached {
 
 fn is_parsed((_, stored): &(RelPath, Arc<Stored>)) -> bool {
     stored.may_hold_code()
+}
+
+fn discard(place: &Path) {
+    tracing::warn!(place = %place.display(), "a damaged part of the index will be rebuilt");
+    let _ = std::fs::remove_file(place);
 }
 
 impl State {
@@ -145,8 +159,7 @@ impl Index {
         let segments: Vec<_> = places.par_iter().map(|place| Segment::load(place)).collect();
         for (place, segment) in std::iter::zip(places, segments) {
             let Some(segment) = segment else {
-                tracing::warn!(place = %place.display(), "a damaged part of the index will be rebuilt");
-                let _ = std::fs::remove_file(place);
+                discard(&place);
                 continue;
             };
             self.state.write().attach(segment, |_, entry, stored| {
@@ -162,12 +175,33 @@ impl Index {
         }
     }
 
+    /// Uncovers the files of the segments that have been damaged since they were mapped. Returns whether there were any.
+    pub fn drop_damaged(&self) -> bool {
+        let is_damaged = |(&id, attached): (&u64, &Attached)| attached.segment.is_damaged().then_some(id);
+        let damaged: Vec<u64> = self.state.read().segments.iter().filter_map(is_damaged).collect();
+        for id in &damaged {
+            let mut state = self.state.write();
+            let Some(attached) = state.segments.remove(id) else { continue };
+            for (path, stored) in attached.files() {
+                state.covered.remove(&path);
+                state.uncovered.insert(path, stored);
+            }
+            attached.segment.place.iter().for_each(|place| discard(place));
+        }
+        !damaged.is_empty()
+    }
+
     /// Deletes what other versions of parsimon saved and no longer touch.
     pub fn prune(&self) {
-        for place in self.state.read().segments.values().filter_map(|attached| attached.segment.place.as_ref()) {
-            disk::touch(place);
-        }
+        self.state.read().segments.values().for_each(|attached| attached.segment.touch());
         disk::remove_older_than(&self.folder, 1);
+    }
+
+    /// Those of the cached facts of the covered files.
+    pub fn keys(&self) -> Vec<Key> {
+        let state = self.state.read();
+        let covered = state.segments.values().flat_map(|attached| attached.current.iter().flatten());
+        covered.filter(|stored| stored.guess.presumed().is_some()).filter_map(|stored| key_of(stored)).collect()
     }
 
     /// The files to index next: code before other text, and with them the files of segments not worth keeping.
@@ -213,10 +247,10 @@ impl Index {
             .collect()
     }
 
-    pub fn maybe_holding(&self, needle: &Needle) -> Files {
+    pub fn maybe_holding(&self, needle: &Needle, among: Among) -> Files {
         let state = self.state.read();
         let mut files: Files = state.uncovered().collect();
-        for attached in state.segments.values() {
+        for attached in state.segments.values().filter(|it| among == Among::All || !it.segment.is_all_code) {
             let entries = &attached.segment.entries;
             let texts = || (0..entries.len()).filter(|&entry| entries[entry].words != Words::Binary).collect();
             files.extend(attached.files_at(needle.entries_in(&attached.segment).unwrap_or_else(texts)));
@@ -232,7 +266,7 @@ impl Index {
             let needle = longest.map_or(Needle::Anything, |word| Needle::Word(word.into()));
             return Found {
                 known: Vec::new(),
-                unknown: self.maybe_holding(&needle).into_iter().filter(is_parsed).collect(),
+                unknown: self.maybe_holding(&needle, Among::All).into_iter().filter(is_parsed).collect(),
             };
         }
         self.find(|segment| segment.words().get(name.as_bytes()).collect())

@@ -1,10 +1,12 @@
 //! An index of some files as they were at one moment. It is written once and then only read.
 
+use std::fs::File;
 use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use memmap2::Mmap;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::grams;
@@ -13,7 +15,7 @@ use crate::base::home;
 use crate::base::path::RelPath;
 use crate::db::{Origin, Stamp, Stored};
 use crate::syntax::embedded::cells;
-use crate::syntax::{FACTS_VERSION, Guess};
+use crate::syntax::{FACTS_VERSION, Guess, Language};
 use crate::text::{ContentHash, words};
 use crate::workspace::loader::{self, FactSource};
 use crate::workspace::worker::Worker;
@@ -53,6 +55,9 @@ pub struct Segment {
     pub entries: Vec<Entry>,
     /// Where it is saved. `None` when the disk would not take it.
     pub place: Option<PathBuf>,
+    /// Of its file, when that was last known to be whole.
+    checked: Mutex<Option<Stamp>>,
+    pub is_all_code: bool,
     bytes: Box<dyn AsRef<[u8]> + Send + Sync>,
     /// Of words, names and trigrams.
     tables: [Range<usize>; 3],
@@ -71,21 +76,48 @@ pub fn file_extension() -> String {
     format!("{LAYOUT}-{FACTS_VERSION}")
 }
 
+/// It reads the file, since checking the mapped bytes would leave all of them resident.
+fn is_whole(mut file: &File) -> bool {
+    let mut checksum = [0; blake3::OUT_LEN];
+    file.read_exact(&mut checksum).is_ok()
+        && blake3::Hasher::new().update_reader(file).is_ok_and(|hasher| hasher.finalize() == checksum)
+}
+
 impl Segment {
     /// `None` if the file is damaged.
     pub fn load(place: &Path) -> Option<Segment> {
-        // Checking the mapped bytes would leave all of them resident.
-        let (mut file, mut checksum) = (std::fs::File::open(place).ok()?, [0; blake3::OUT_LEN]);
-        file.read_exact(&mut checksum).ok()?;
-        (blake3::Hasher::new().update_reader(&file).ok()?.finalize() == checksum).then(|| Segment::map(&file, place))?
+        let file = File::open(place).ok()?;
+        let stamp = disk::stamp_of(&file.metadata().ok()?);
+        is_whole(&file).then(|| Segment::map(&file, place, stamp))?
     }
 
-    fn map(file: &std::fs::File, place: &Path) -> Option<Segment> {
+    /// Whether something has written into the mapped file. One that was deleted or replaced stays mapped as it was.
+    pub fn is_damaged(&self) -> bool {
+        let (mut checked, now) = (self.checked.lock(), self.place.as_deref().and_then(disk::stamp_at));
+        let is_written = checked.zip(now).is_some_and(|(then, now)| then.inode == now.inode && then != now);
+        let is_damaged = is_written && !self.place.iter().flat_map(File::open).any(|file| is_whole(&file));
+        if is_written && !is_damaged {
+            *checked = now;
+        }
+        is_damaged
+    }
+
+    /// Keeps its file from being pruned, without making it look written to.
+    pub fn touch(&self) {
+        let (mut checked, Some(place)) = (self.checked.lock(), &self.place) else { return };
+        if *checked == disk::stamp_at(place) {
+            disk::touch(place);
+            *checked = disk::stamp_at(place);
+        }
+    }
+
+    fn map(file: &File, place: &Path, stamp: Stamp) -> Option<Segment> {
         // SAFETY: a segment's file is private, is written under another name, and is never changed afterwards.
-        Segment::read(Box::new(unsafe { Mmap::map(file) }.ok()?), Some(place.to_owned()))
+        let segment = Segment::read(Box::new(unsafe { Mmap::map(file) }.ok()?))?;
+        Some(Segment { place: Some(place.to_owned()), checked: Mutex::new(Some(stamp)), ..segment })
     }
 
-    fn read(bytes: Box<dyn AsRef<[u8]> + Send + Sync>, place: Option<PathBuf>) -> Option<Segment> {
+    fn read(bytes: Box<dyn AsRef<[u8]> + Send + Sync>) -> Option<Segment> {
         let all = (*bytes).as_ref();
         let ((entries, lengths), rest): ((Vec<Entry>, [usize; 3]), _) =
             postcard::take_from_bytes(all.get(blake3::OUT_LEN..)?).ok()?;
@@ -96,7 +128,8 @@ impl Segment {
         });
         let is_incomplete = |&entry: &usize| matches!(entries[entry].words, Words::Short | Words::Unknown);
         let incomplete = (0..entries.len()).filter(is_incomplete).collect();
-        Some(Segment { entries, place, bytes, tables, incomplete })
+        let is_all_code = entries.iter().all(|entry| entry.guess.presumed().is_some_and(Language::holds_code));
+        Some(Segment { entries, place: None, checked: Mutex::default(), is_all_code, bytes, tables, incomplete })
     }
 
     fn table(&self, number: usize) -> Table<'_> {
@@ -169,7 +202,8 @@ impl SegmentBuilder {
         let header = postcard::to_stdvec(&(self.entries, [words.len(), names.len(), grams.len()])).ok()?;
         let sealed = disk::seal(&[header, words, names, grams].concat());
         let place = folder.join(format!("{}.{}", ContentHash::of(&sealed[..blake3::OUT_LEN]), file_extension()));
-        let saved = home::write_private(&place, &sealed).and_then(|()| std::fs::File::open(&place));
-        saved.ok().and_then(|file| Segment::map(&file, &place)).or_else(|| Segment::read(Box::new(sealed), None))
+        let saved = home::write_private(&place, &sealed).and_then(|()| File::open(&place));
+        let map = |file: File| Segment::map(&file, &place, disk::stamp_of(&file.metadata().ok()?));
+        saved.ok().and_then(map).or_else(|| Segment::read(Box::new(sealed)))
     }
 }
