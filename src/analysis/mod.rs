@@ -22,6 +22,7 @@ pub mod name_match;
 pub mod navigation;
 mod needles;
 pub mod outline;
+pub mod parameter;
 pub mod pattern_search;
 pub mod relocate;
 pub mod rename;

@@ -1,6 +1,7 @@
 //! The places in the workspace that match a structural pattern.
 
 use std::collections::HashMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -8,12 +9,13 @@ use rayon::prelude::*;
 use super::text_search::current_text;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
-use crate::syntax::Language;
 use crate::syntax::pattern::{self, Match, Pattern};
+use crate::syntax::{Language, injections};
 use crate::text::{Text, counted, words};
 use crate::workspace::{Needle, Snapshot};
 
 const MAX_PATTERN_BYTES: usize = 8 << 10;
+const LISTED_PLACES: usize = 10;
 
 pub struct Candidate {
     pub path: RelPath,
@@ -25,7 +27,7 @@ pub struct Candidate {
 
 pub struct Found {
     pub files: Vec<(Candidate, Vec<Match>)>,
-    /// Says which files could not be searched, if any.
+    /// Says which files and macros could not be searched, if any.
     pub skipped: Option<String>,
 }
 
@@ -36,8 +38,7 @@ pub fn candidates(
     keeps: &dyn Fn(&RelPath) -> bool,
     named: Option<&RelPath>,
 ) -> Vec<Candidate> {
-    let mut fixed = pattern.to_owned();
-    pattern::variables(pattern).for_each(|(range, _)| fixed.replace_range(range.clone(), &" ".repeat(range.len())));
+    let fixed = without_variables(pattern);
     let wanted: Vec<&str> = words::words(&fixed).collect();
     let longest = wanted.iter().max_by_key(|word| word.len());
     let mut files = snapshot.text_candidates(&longest.map_or(Needle::Anything, |&word| Needle::Word(word.into())));
@@ -87,15 +88,66 @@ pub fn find(pattern: &str, candidates: Vec<Candidate>, cancelled: &(dyn Fn() -> 
         |language: &Language| candidates.is_empty() || candidates.iter().any(|it| it.language == *language);
     let compiled = compile(pattern, Language::all().filter(|it| it.holds_code()).filter(is_present).collect())?;
     let search = |file: Candidate| {
-        let pattern = compiled.get(&file.language).filter(|_| !cancelled())?;
-        let matches = file.is_safe.then(|| pattern.find(&file.text)).flatten();
-        matches.as_ref().is_none_or(|matches| !matches.is_empty()).then_some((file, matches))
+        let compiled = compiled.get(&file.language).filter(|_| !cancelled())?;
+        let found = file.is_safe.then(|| find_in(compiled, pattern, file.language, &file.text)).flatten();
+        found.as_ref().is_none_or(|(matches, unread)| matches.len() + unread.len() > 0).then_some((file, found))
     };
-    let searched: Vec<(Candidate, Option<Vec<Match>>)> = candidates.into_par_iter().filter_map(search).collect();
-    let skipped: Vec<&RelPath> =
-        searched.iter().filter(|(_, matches)| matches.is_none()).map(|(file, _)| &file.path).collect();
+    let (mut files, mut skipped, mut unread) = (Vec::new(), Vec::new(), Vec::new());
+    for (file, found) in candidates.into_par_iter().filter_map(search).collect::<Vec<_>>() {
+        let Some((matches, offsets)) = found else {
+            skipped.push(file.path);
+            continue;
+        };
+        unread.extend(offsets.into_iter().map(|at| format!("{}:{}", file.path, file.text.line_of(at))));
+        files.extend((!matches.is_empty()).then_some((file, matches)));
+    }
+    unread.dedup();
     let skipped = skipped
         .first()
         .map(|first| format!("{} too large or deep to search, such as {first}", counted(skipped.len(), "file")));
-    Ok(Found { files: searched.into_iter().filter_map(|(file, matches)| Some((file, matches?))).collect(), skipped })
+    let unread = (!unread.is_empty()).then(|| {
+        let (listed, more) = (unread[..unread.len().min(LISTED_PLACES)].join(", "), unread.len() > LISTED_PLACES);
+        let lines = counted(unread.len(), "line");
+        format!("{lines} in macros that do not parse may match too: {listed}{}", if more { ", …" } else { "" })
+    });
+    Ok(Found { files, skipped: skipped.into_iter().chain(unread).reduce(|first, second| format!("{first}; {second}")) })
+}
+
+/// The matches in a text and in its macros, and where the pattern's longest word stands in a macro that does not parse.
+pub fn find_in(compiled: &Pattern, pattern: &str, language: Language, text: &str) -> Option<(Vec<Match>, Vec<u32>)> {
+    let (mut matches, fixed) = (compiled.find(text)?, without_variables(pattern));
+    let word = words::words(&fixed).max_by_key(|word| word.len()).unwrap_or_default();
+    let mut starts: Vec<usize> = if word.is_empty() { Vec::new() } else { words::occurrences(text, word).collect() };
+    // Each match accounts for as many as the pattern spells out.
+    if !word.is_empty() && starts.len() <= matches.len() * words::occurrences(&fixed, word).count() {
+        return Some((matches, Vec::new()));
+    }
+    let macros = injections::holding(language, text, word);
+    for injection in &macros {
+        let (start, written) = (injection.span.start as usize, &text[injection.span.range()]);
+        // The macro's own brackets are no tuple, and a part of it that was read as other text is not what it seems.
+        let is_written = |it: &Match| {
+            (it.range.start > 0 || language.name() != "rust")
+                && written.get(it.range.clone()) == injection.code.get(it.range.clone())
+        };
+        let placed = |range: Range<usize>| range.start + start..range.end + start;
+        matches.extend(compiled.find(&injection.code)?.into_iter().filter(is_written).map(|it| Match {
+            range: placed(it.range),
+            captures: it.captures.into_iter().map(|(name, range)| (name, placed(range))).collect(),
+            holds_more: it.holds_more,
+        }));
+    }
+    matches.sort_by_key(|it| (it.range.start, std::cmp::Reverse(it.range.end), it.holds_more));
+    matches.dedup_by_key(|it| it.range.clone());
+    starts.retain(|&at| {
+        let innermost = macros.iter().filter(|it| it.span.contains(at as u32)).max_by_key(|it| it.span.start);
+        innermost.is_some_and(|it| it.has_error) && !matches.iter().any(|it| it.range.contains(&at))
+    });
+    Some((matches, starts.into_iter().map(|at| at as u32).collect()))
+}
+
+fn without_variables(pattern: &str) -> String {
+    let mut fixed = pattern.to_owned();
+    pattern::variables(pattern).for_each(|(range, _)| fixed.replace_range(range.clone(), &" ".repeat(range.len())));
+    fixed
 }

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::content::{Change, Content};
-use super::{Caller, current, merge};
+use super::{Caller, Summary, current, merge};
 use crate::analysis::rename::Left;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Refusal, Result};
-use crate::text::{ContentHash, Text};
+use crate::text::{ContentHash, Text, counted};
 use crate::workspace::{Asker, Snapshot};
 
 pub struct Draft<'a> {
@@ -21,7 +21,11 @@ pub struct Draft<'a> {
     pub remarks: BTreeMap<RelPath, Vec<String>>,
     /// The same for the call as a whole.
     pub notes: Vec<String>,
-    /// What renames did not touch.
+    pub summaries: Vec<Summary>,
+    pub places: usize,
+    /// The addresses of functions whose callers have been changed or listed, so that the feedback need not.
+    pub followed: Vec<String>,
+    /// What renames and new parameters did not touch.
     pub left: Vec<Left>,
 }
 
@@ -33,13 +37,27 @@ impl<'a> Draft<'a> {
             branches: HashMap::new(),
             remarks: BTreeMap::new(),
             notes: Vec::new(),
+            summaries: Vec::new(),
+            places: 0,
+            followed: Vec::new(),
             left: Vec::new(),
         }
     }
 
     /// Where a caller's path leads.
     pub fn path(&self, given: &str) -> Result<RelPath> {
-        self.caller.workspace.scope().resolve(given, self.caller.cwd)
+        let scope = self.caller.workspace.scope();
+        let path = scope.resolve(given, self.caller.cwd)?;
+        // `read` takes `PATH#name` and `PATH:10-40`, which here would make a file of that name.
+        let is_file = |part: &&str| scope.resolve(part, self.caller.cwd).is_ok_and(|it| scope.absolute(&it).is_file());
+        let file = given.match_indices(['#', ':']).map(|(at, _)| &given[..at]).find(is_file);
+        match file.filter(|_| !self.caller.force && !scope.absolute(&path).exists()) {
+            Some(file) => Err(Code::BadArgument.because(format!(
+                "pass {file} as `path`, or a symbol as `symbol`; `{}` is no part of a path, unless with `force`",
+                &given[file.len()..]
+            ))),
+            None => Ok(path),
+        }
     }
 
     /// As `path`, except that a link is itself what is meant, as it is to `rm` and `mv`.
@@ -88,6 +106,12 @@ impl<'a> Draft<'a> {
         if !remarks.contains(&remark) {
             remarks.push(remark);
         }
+    }
+
+    /// Records in how many places of a file one edit was made.
+    pub fn count(&mut self, path: &RelPath, places: usize) {
+        self.places += places;
+        self.remark(path, counted(places, "place"));
     }
 
     /// `base`, unless it is the digest of the file as this call found it.

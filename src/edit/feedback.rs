@@ -82,7 +82,8 @@ fn place(snapshot: &Snapshot, file: File, span: Span, confidence: Option<Confide
     }
 }
 
-pub fn prepare(caller: &Caller, changes: &[Change]) -> Result<Prepared> {
+/// The callers of the `followed` addresses have been seen to.
+pub fn prepare(caller: &Caller, changes: &[Change], followed: &[String]) -> Result<Prepared> {
     let Caller { workspace, cancelled, .. } = *caller;
     let is_origin = |path: &RelPath| changes.iter().any(|change| change.moved_from.as_ref() == Some(path));
     let is_code = |change: &Change| {
@@ -111,6 +112,7 @@ pub fn prepare(caller: &Caller, changes: &[Change]) -> Result<Prepared> {
             Some(was != is && diff::accepts_old_uses(&symbol.name, &was, &is))
         };
         match change.how {
+            How::Signature if followed.contains(&symbols::address(&document.path, &document.facts, old.id)) => None,
             How::Signature if symbol.kind.is_callable() && still_fits() != Some(true) => {
                 Some((document, old.id, "signature"))
             }
@@ -208,13 +210,17 @@ impl Prepared {
             })
         };
         let mut affected = self.affected.clone();
+        let mut listed = BTreeSet::new();
         for symbol in &mut affected {
+            // Overloads share their uses.
+            let name = symbol.symbol.split('@').next().unwrap_or_default().to_owned();
             symbol.callers.retain_mut(|place| {
                 if let Some((path, lines)) = moved.get(&place.path) {
                     let Some((&path, &line)) = path.as_ref().zip(lines.get(&place.line)) else { return false };
                     (place.path, place.line) = (path.clone(), line);
                 }
-                symbol.change != "removed" || !resolves(place)
+                (symbol.change != "removed" || !resolves(place))
+                    && listed.insert((name.clone(), place.path.clone(), place.line))
             });
         }
         affected.retain(|symbol| !symbol.callers.is_empty());

@@ -35,7 +35,7 @@ use self::draft::Draft;
 pub use self::feedback::{Feedback, Place};
 use self::journal::{Author, Journal};
 pub use self::journal::{EditId, recover};
-pub use self::refactor::verify_rename;
+pub use self::refactor::{Summary, verify_rename};
 pub use self::rewrite::Selection;
 pub use self::symbol::Action;
 use self::validate::Verdict;
@@ -52,6 +52,7 @@ pub enum Edit<'a> {
     Content { path: &'a str, content: &'a str },
     Symbol { symbol: String, action: Action<'a> },
     Rename { symbol: String, name: &'a str },
+    Parameter { symbol: String, parameter: &'a str, argument: Option<&'a str> },
     Pattern { path: &'a str, pattern: &'a str, new: &'a str },
     Move { path: &'a str, to: &'a str },
     Delete { path: &'a str },
@@ -83,6 +84,9 @@ pub struct Outcome {
     pub changes: Vec<Change>,
     pub remarks: BTreeMap<RelPath, Vec<String>>,
     pub notes: Vec<String>,
+    pub summaries: Vec<Summary>,
+    /// How many places the edits changed.
+    pub places: usize,
     pub left: Vec<Left>,
     pub feedback: Feedback,
 }
@@ -118,11 +122,13 @@ fn attempt(caller: &Caller, task: &Task) -> Result<Outcome> {
             for (number, (edit, base)) in (1..).zip(edits) {
                 let which =
                     if edits.len() > 1 { format!("Edit {number} of {} failed. ", edits.len()) } else { String::new() };
+                let places = draft.places;
                 plan::apply(&mut draft, edit, *base).map_err(|refusal| unwritten(refusal, &which))?;
+                draft.places = draft.places.max(places + 1);
             }
         }
         Task::Undo(given) => {
-            let (id, record) = undo::find(&journal, caller.client, given)?;
+            let (id, record) = undo::find(&journal, &mut draft, given)?;
             undo::plan(&mut draft, id, &record, caller.force).map_err(|refusal| unwritten(refusal, ""))?;
             undone = Some((id, record.folders));
         }
@@ -130,7 +136,7 @@ fn attempt(caller: &Caller, task: &Task) -> Result<Outcome> {
     let changes = draft.take_changes();
     // An undo may well bring back a file that was broken.
     check(&mut draft, &changes, caller.force || undone.is_some()).map_err(|refusal| unwritten(refusal, ""))?;
-    let prepared = feedback::prepare(caller, &changes);
+    let prepared = feedback::prepare(caller, &changes, &draft.followed);
     let mut id = None;
     if !caller.dry_run && !changes.is_empty() {
         if (caller.cancelled)() {
@@ -146,8 +152,8 @@ fn attempt(caller: &Caller, task: &Task) -> Result<Outcome> {
         draft.notes.push(format!("callers and tests were not looked up: {}", refusal.message));
         Feedback::default()
     });
-    let Draft { remarks, notes, left, .. } = draft;
-    Ok(Outcome { id, undone: undone.map(|(id, _)| id), changes, remarks, notes, left, feedback })
+    let Draft { remarks, notes, summaries, places, left, .. } = draft;
+    Ok(Outcome { id, undone: undone.map(|(id, _)| id), changes, remarks, notes, summaries, places, left, feedback })
 }
 
 /// The replacements that take a symbol out of its document, for an editor to make.

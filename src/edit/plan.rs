@@ -4,10 +4,12 @@ use super::content::Content;
 use super::draft::Draft;
 use super::symbol::Action;
 use super::{Edit, documents, lines, refactor, rewrite};
+use crate::analysis::rename;
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
-use crate::text::{Encoding, Text};
+use crate::db::SymbolRef;
+use crate::text::{Encoding, Text, counted};
 use crate::workspace::Asker;
 
 pub fn apply(draft: &mut Draft, edit: &Edit, base: Option<&str>) -> Result<()> {
@@ -16,6 +18,9 @@ pub fn apply(draft: &mut Draft, edit: &Edit, base: Option<&str>) -> Result<()> {
         Edit::Content { path, content } => write_whole(draft, &draft.path(path)?, content, base),
         Edit::Symbol { ref symbol, action } => edit_symbol(draft, symbol, action, base),
         Edit::Rename { ref symbol, name } => refactor::rename(draft, symbol, name.trim()),
+        Edit::Parameter { ref symbol, parameter, argument } => {
+            refactor::add_parameter(draft, symbol, parameter, argument)
+        }
         Edit::Pattern { path, pattern, new } => rewrite::rewrite(draft, path, pattern, new, base),
         Edit::Delete { path } => {
             let path = draft.path_of_entry(path)?;
@@ -50,7 +55,7 @@ fn replace_text(draft: &mut Draft, path: &RelPath, old: &str, new: &str, all: bo
         draft.remark(path, format!("matched ignoring {}", names.join(", ")));
     }
     if all {
-        draft.remark(path, crate::text::counted(places, "place"));
+        draft.count(path, places);
     }
     Ok(())
 }
@@ -84,18 +89,36 @@ fn write_whole(draft: &mut Draft, path: &RelPath, content: &str, base: Option<&s
 
 fn edit_symbol(draft: &mut Draft, given: &str, action: Action, base: Option<&str>) -> Result<()> {
     let caller = draft.caller;
-    let (path, address) = draft.query(|snapshot| {
-        (caller.find_symbol)(snapshot, given)
-            .map(|found| (snapshot.path(found.file).clone(), symbols::address_of(snapshot, found)))
+    let targets: Vec<(RelPath, String, bool)> = draft.query(|snapshot| {
+        let found = (caller.find_symbol)(snapshot, given)?;
+        let mut all = if matches!(action, Action::Delete) { rename::stand_ins(snapshot, found) } else { Vec::new() };
+        all.push(found);
+        // From the last, since an address counts the overloads before it.
+        all.sort_by_key(|it| (snapshot.path(it.file), std::cmp::Reverse(it.id)));
+        all.dedup();
+        let target =
+            |it: SymbolRef| (snapshot.path(it.file).clone(), symbols::address_of(snapshot, it), it.file == found.file);
+        Ok(all.into_iter().map(target).collect())
     })??;
-    let remarks = draft.change(&path, base, |text| {
+    for (path, address, is_home) in &targets {
+        edit_at(draft, path, address, action, base.filter(|_| *is_home))?;
+    }
+    if targets.len() > 1 {
+        draft.notes.push(format!("deleted {} with it", counted(targets.len() - 1, "declaration")));
+    }
+    Ok(())
+}
+
+fn edit_at(draft: &mut Draft, path: &RelPath, address: &str, action: Action, base: Option<&str>) -> Result<()> {
+    let caller = draft.caller;
+    let remarks = draft.change(path, base, |text| {
         let document =
-            caller.workspace.requery(Asker::Agent, caller.cancelled, |it| it.document_of(&path, text.clone()))?;
-        match symbols::find_in(&document.facts, &path, &SymbolPath::parse(&address))[..] {
+            caller.workspace.requery(Asker::Agent, caller.cancelled, |it| it.document_of(path, text.clone()))?;
+        match symbols::find_in(&document.facts, path, &SymbolPath::parse(address))[..] {
             [id] => documents::apply(&document, id, action),
             _ => Err(Code::NoMatch.because(format!("read {path} again; it has changed, and {address} with it"))),
         }
     })?;
-    remarks.into_iter().for_each(|remark| draft.remark(&path, remark));
+    remarks.into_iter().for_each(|remark| draft.remark(path, remark));
     Ok(())
 }

@@ -1,9 +1,11 @@
-//! Renames and moves, whose edits the resolver finds.
+//! Renames, new parameters and moves, whose edits the resolver finds.
 
 use std::sync::Arc;
 
 use super::content::Content;
 use super::draft::{self, Draft};
+use super::journal::SEND_AGAIN;
+use crate::analysis::parameter::{self, Addition};
 use crate::analysis::rename::{self, FileEdits, Left, Renaming};
 use crate::analysis::{relocate, symbols};
 use crate::base::path::RelPath;
@@ -12,6 +14,39 @@ use crate::text::{Text, counted};
 use crate::workspace::{Asker, Workspace};
 
 const LISTED_SYMBOLS: usize = 6;
+
+/// What an edit of a symbol and its uses did.
+pub struct Summary {
+    pub done: String,
+    /// The other symbols that changed, if any.
+    pub others: Option<String>,
+}
+
+fn summarise(draft: &mut Draft, done: String, tense: &str, others: &[String], unfollowed: usize) {
+    let (listed, rest) = others.split_at(others.len().min(LISTED_SYMBOLS));
+    let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
+    let others = (!listed.is_empty()).then(|| format!("with {tense}{}{more}", listed.join(", ")));
+    draft.summaries.push(Summary { done, others });
+    if unfollowed > 0 {
+        draft.notes.push(format!("values of its type were not followed in {}", counted(unfollowed, "more file")));
+    }
+}
+
+pub fn add_parameter(draft: &mut Draft, given: &str, parameter: &str, argument: Option<&str>) -> Result<()> {
+    let (caller, is_separator) = (draft.caller, |it: char| it == ',' || it.is_whitespace());
+    let argument = argument.map(|it| it.trim_matches(is_separator)).filter(|it| !it.is_empty());
+    let addition = Addition { parameter: parameter.trim_matches(is_separator), argument, force: caller.force };
+    let extension =
+        draft.query(|snapshot| parameter::plan(snapshot, (caller.find_symbol)(snapshot, given)?, &addition))??;
+    apply(draft, &extension.files)?;
+    let calls = argument.map(|_| format!(" and {}", counted(extension.calls, "call"))).unwrap_or_default();
+    let done = format!("added {} to {}{calls}", extension.parameter, extension.function);
+    summarise(draft, done, "", extension.declarations.get(1..).unwrap_or_default(), extension.unfollowed);
+    draft.places += extension.calls + extension.declarations.len();
+    draft.followed.extend(extension.declarations);
+    draft.left.extend(extension.left);
+    Ok(())
+}
 
 pub fn rename(draft: &mut Draft, given: &str, new: &str) -> Result<()> {
     let caller = draft.caller;
@@ -27,17 +62,10 @@ pub fn rename(draft: &mut Draft, given: &str, new: &str) -> Result<()> {
     if renaming.needs_verifying() && !caller.force {
         draft.query(|snapshot| renaming.verify(snapshot))??;
     }
-    let places = counted(renaming.files.iter().map(|file| file.edits.len()).sum(), "place");
-    let mut note = format!("renamed {old} to {new} in {places}");
-    if !renaming.also.is_empty() {
-        let (listed, rest) = renaming.also.split_at(renaming.also.len().min(LISTED_SYMBOLS));
-        let more = if rest.is_empty() { String::new() } else { format!(" and {} more", rest.len()) };
-        note += &format!(", with what was {}{more}", listed.join(", "));
-    }
-    if renaming.unfollowed > 0 {
-        note += &format!("; values of its type were not followed in {}", counted(renaming.unfollowed, "more file"));
-    }
-    draft.notes.push(note);
+    let places = renaming.files.iter().map(|file| file.edits.len()).sum();
+    let done = format!("renamed {old} to {new} in {}", counted(places, "place"));
+    summarise(draft, done, "what was ", &renaming.also, renaming.unfollowed);
+    draft.places += places;
     draft
         .left
         .extend(renaming.left.iter().map(|left| Left { path: renaming.moved(&left.path).clone(), ..left.clone() }));
@@ -94,7 +122,7 @@ pub fn take(draft: &mut Draft, path: &RelPath) -> Result<Content> {
 fn apply(draft: &mut Draft, files: &[FileEdits]) -> Result<()> {
     for file in files {
         if draft.text(&file.path)? != file.text {
-            return Err(Code::Conflict.because(format!("send the edit again; {} changed meanwhile", file.path)));
+            return Err(Code::Conflict.because(format!("{SEND_AGAIN} {} changed meanwhile", file.path)));
         }
         draft.set_text(&file.path, file.new_text())?;
     }

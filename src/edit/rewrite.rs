@@ -53,16 +53,19 @@ pub fn rewrite(draft: &mut Draft, path: &str, pattern: &str, new: &str, base: Op
                 let rewriter = Rewriter { text, new: new.trim(), backticks: !file.path.has_extension(&["py"]) };
                 Ok((rewriter.within(0..text.len(), &whole, 0), (whole.len(), places(text, matches))))
             })?;
-        draft.remark(&file.path, counted(count, "place"));
+        draft.count(&file.path, count);
         rewritten += count;
         left.extend(places);
     }
     let listed = left.iter().take(LISTED_PLACES).map(String::as_str).collect::<String>();
     match (rewritten, left.len()) {
         (0, 0) => {
-            return Err(
-                Code::NoMatch.because(format!("try it with `search` in mode pattern; nothing in {path} matches"))
-            );
+            return Err(Code::NoMatch.because(match found.skipped {
+                Some(skipped) => {
+                    format!("use `old` and `new`; nothing matches in what was searched of {path}: {skipped}")
+                }
+                None => format!("try it with `search` in mode pattern; nothing in {path} matches"),
+            }));
         }
         (0, _) => {
             let message =
@@ -80,7 +83,8 @@ pub fn rewrite(draft: &mut Draft, path: &str, pattern: &str, new: &str, base: Op
 
 fn find_in(path: &RelPath, language: Language, text: &str, pattern: &str) -> Result<Vec<Match>> {
     let compiled = pattern_search::compile(pattern, vec![language])?;
-    let found = compiled.values().find_map(|pattern| pattern.find(text)).filter(|found| !found.is_empty());
+    let found = compiled.values().find_map(|it| pattern_search::find_in(it, pattern, language, text));
+    let found = found.map(|(matches, _)| matches).filter(|found| !found.is_empty());
     found.ok_or_else(|| Code::NoMatch.because(format!("read {path} again; it has changed, and no longer matches")))
 }
 

@@ -8,16 +8,29 @@ use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
 
 /// `given` is an id or `last`.
-pub fn find(journal: &Journal, client: &str, given: &str) -> Result<(EditId, Record)> {
+pub fn find(journal: &Journal, draft: &mut Draft, given: &str) -> Result<(EditId, Record)> {
     let id = match given.trim() {
         // `undo: true` can mean nothing else.
-        "last" | "true" => journal.last_of(client)?.ok_or_else(|| {
+        "last" | "true" => last(journal, draft)?.ok_or_else(|| {
             Code::NoMatch.because("pass the id of an edit; this client has made none that still stands")
         })?,
         id => EditId::parse(id)
             .ok_or_else(|| Code::BadArgument.because("pass `last`, or an id such as e41, as `undo`"))?,
     };
     Ok((id, journal.record(id)?))
+}
+
+/// Passes over the edits that were taken back by other means, such as git, unless all were.
+fn last(journal: &Journal, draft: &mut Draft) -> Result<Option<EditId>> {
+    let standing = journal.standing(draft.caller.client)?;
+    for (index, &id) in standing.iter().enumerate() {
+        let mut trial = Draft::new(draft.caller);
+        if plan(&mut trial, id, &journal.record(id)?, false).is_err() || !trial.take_changes().is_empty() {
+            draft.notes.extend((index > 0).then(|| format!("passed over {}, which is undone already", standing[0])));
+            return Ok(Some(id));
+        }
+    }
+    Ok(standing.first().copied())
 }
 
 /// With `force`, a file that cannot be merged is put back as it was. The undo is an edit too, so that loses nothing.

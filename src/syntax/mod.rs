@@ -10,9 +10,11 @@ mod extract;
 mod facts;
 pub mod generated;
 pub mod highlight;
+pub mod injections;
 #[cfg(any(debug_assertions, test))]
 pub mod inspect;
 mod language;
+pub mod lists;
 mod macros;
 pub mod model;
 mod parse;

@@ -82,7 +82,8 @@ impl Links {
     }
 }
 
-pub fn find(snapshot: &Snapshot, start: DefRef, name: &str, files: &[File]) -> Family {
+/// Without `joins_overloads`, those of a language that tells them apart stay apart even where one use may mean either.
+pub fn find(snapshot: &Snapshot, start: DefRef, name: &str, files: &[File], joins_overloads: bool) -> Family {
     let (db, view) = (snapshot.db(), snapshot.view());
     snapshot.prefetch(files);
     let (mut links, mut tokens) = (Links::default(), Vec::new());
@@ -151,9 +152,17 @@ pub fn find(snapshot: &Snapshot, start: DefRef, name: &str, files: &[File]) -> F
         tokens.extend(in_file.into_iter().map(|(span, token)| (file, span, token)));
     }
     redeclared.into_values().for_each(|defs| links.join(defs));
-    for (_, _, token) in &tokens {
+    for (file, _, token) in &tokens {
         let (keys, values) = (token.keys.iter().copied(), token.values.iter().copied());
-        if token.is_shorthand() {
+        let resolver = Resolver::at(db, view, *file, &snapshot.facts(*file).model);
+        if !joins_overloads && resolver.rules(start.unit).overloads {
+            let all: Vec<DefRef> = keys.chain(values).collect();
+            for &def in &all {
+                links.join(
+                    std::iter::once(def).chain(all.iter().copied().filter(|&it| resolver.is_same_thing(it, def))),
+                );
+            }
+        } else if token.is_shorthand() {
             links.join(keys);
             links.join(values);
         } else {

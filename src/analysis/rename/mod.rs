@@ -14,15 +14,16 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use self::family::{Family, Part};
-use super::navigation::{self, Confidence, Target};
+pub(super) use self::rules::fixed_by;
+use super::navigation::{self, Confidence, Meaning, Target};
 use super::symbols;
 use super::text_search::current_text;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Refusal, Result};
-use crate::db::{self, DefRef, File, Resolver, modules};
-use crate::syntax::Kind;
+use crate::db::{self, DefRef, File, Resolver, SymbolRef, modules};
 use crate::syntax::model::{FILE, Flags, Sort};
 use crate::syntax::rules::{Locals, Modules};
+use crate::syntax::{Kind, injections};
 use crate::text::{self, Span, Text, words};
 use crate::workspace::{Needle, Snapshot};
 
@@ -33,7 +34,7 @@ pub struct Subject {
     /// The name at that place.
     pub span: Span,
     pub name: String,
-    def: DefRef,
+    pub(super) def: DefRef,
     home: File,
     system: Modules,
     /// Set where no other file can see the name: the part of `home` that can.
@@ -70,6 +71,19 @@ pub struct Left {
     /// `possible` for a use that may mean the symbol, and `mention` for a word in a string, a comment or other text.
     pub kind: &'static str,
     pub text: String,
+}
+
+impl Left {
+    pub(super) fn at(path: RelPath, text: &Text, span: Span, kind: &'static str) -> Left {
+        let line = text.line_of(span.start);
+        Left { path, line, kind, text: text::prefix(text.line(line).trim(), MAX_LINE_BYTES).to_owned() }
+    }
+
+    /// Possible uses come first, and a line stands once.
+    pub(super) fn sort(left: &mut Vec<Left>) {
+        left.sort_by(|a, b| (b.kind, &a.path, a.line).cmp(&(a.kind, &b.path, b.line)));
+        left.dedup_by(|a, b| (a.kind, &a.path, a.line) == (b.kind, &b.path, b.line));
+    }
 }
 
 pub struct Renaming {
@@ -161,7 +175,7 @@ pub fn subject_at(snapshot: &Snapshot, file: File, offset: u32) -> Result<Subjec
 }
 
 impl Subject {
-    fn family(&self, snapshot: &Snapshot) -> Family {
+    pub(super) fn family(&self, snapshot: &Snapshot, joins_overloads: bool) -> Family {
         let (db, view) = (snapshot.db(), snapshot.view());
         let mut files = vec![self.home];
         if self.reach.is_none() {
@@ -171,7 +185,7 @@ impl Subject {
                     .filter(|&&it| it != self.home && modules::family_of(db, view, it) == Some(self.system.family())),
             );
         }
-        family::find(snapshot, self.def, &self.name, &files)
+        family::find(snapshot, self.def, &self.name, &files, joins_overloads)
     }
 
     fn is_member(&self, snapshot: &Snapshot) -> bool {
@@ -179,6 +193,24 @@ impl Subject {
         let def = model.def(self.def.id);
         !model.def(def.parent).is(Kind::Module) && model.members_named(def.parent, &self.name).contains(&self.def.id)
     }
+}
+
+/// The prototypes and overload signatures that declare nothing but `found`.
+pub fn stand_ins(snapshot: &Snapshot, found: SymbolRef) -> Vec<SymbolRef> {
+    let symbol = symbols::symbol(snapshot, found);
+    let subject = (symbol.kind.is_callable() && !symbol.is_declaration)
+        .then(|| subject_at(snapshot, found.file, symbol.name_span.start).ok());
+    let name_of = |it: SymbolRef| snapshot.facts(it.file).qualified_name(it.id);
+    let members = subject.flatten().map(|subject| subject.family(snapshot, false).members).unwrap_or_default();
+    let mut others: Vec<SymbolRef> = (members.into_iter())
+        .filter_map(|it| Target::of_def(snapshot.db(), snapshot.view(), it, Confidence::Exact)?.symbol_ref())
+        .filter(|&it| it != found && symbols::symbol(snapshot, it).kind == symbol.kind && name_of(it) == name_of(found))
+        .collect();
+    // The version for another platform still needs them.
+    if others.iter().any(|&it| !symbols::symbol(snapshot, it).is_declaration) {
+        others.clear();
+    }
+    others
 }
 
 /// With `force`, a name that outside code has fixed is changed all the same.
@@ -196,13 +228,13 @@ pub fn plan(snapshot: &Snapshot, subject: &Subject, new: &str, force: bool) -> R
         return Err(Code::BadArgument
             .because(format!("pass a name alone; `{}` is not an identifier here", text::prefix(new, 80))));
     }
-    let family = subject.family(snapshot);
+    let family = subject.family(snapshot, true);
     let named = |def: &&DefRef| {
         def.file().is_some_and(|file| snapshot.facts(file).model.def_name(def.id) == old && def.id != FILE)
     };
     let members: Vec<DefRef> = family.members.iter().filter(named).copied().collect();
     for &member in &members {
-        if let Some(reason) = rules::fixed_by(snapshot, member).filter(|_| !force) {
+        if let Some(reason) = fixed_by(snapshot, member).filter(|_| !force) {
             let place = place_of(snapshot, member);
             return Err(Code::Conflict.because(format!("keep the name, or pass `force`; `{old}` at {place} {reason}")));
         }
@@ -247,19 +279,10 @@ pub fn plan(snapshot: &Snapshot, subject: &Subject, new: &str, force: bool) -> R
             Some((file, edits)) if is_in_export_list(snapshot, *file, span, &members) => {
                 edits.push((span, new.to_owned()))
             }
-            _ => {
-                let line = text.line_of(span.start);
-                left.push(Left {
-                    path,
-                    line,
-                    kind,
-                    text: text::prefix(text.line(line).trim(), MAX_LINE_BYTES).to_owned(),
-                });
-            }
+            _ => left.push(Left::at(path, &text, span, kind)),
         }
     }
-    left.sort_by(|a, b| (b.kind, &a.path, a.line).cmp(&(a.kind, &b.path, b.line)));
-    left.dedup_by(|a, b| (a.kind, &a.path, a.line) == (b.kind, &b.path, b.line));
+    Left::sort(&mut left);
     let files = edits.into_iter().map(|(path, (file, mut edits))| {
         edits.sort();
         FileEdits { file, path: path.clone(), text: snapshot.text(file), edits }
@@ -288,7 +311,7 @@ fn collision(new: &str, place: &str) -> Refusal {
     Code::Conflict.because(format!("choose another name; `{new}` collides with the one at {place}"))
 }
 
-fn place_of(snapshot: &Snapshot, def: DefRef) -> String {
+pub(super) fn place_of(snapshot: &Snapshot, def: DefRef) -> String {
     def.file().map_or_else(String::new, |file| {
         let line = snapshot.text(file).line_of(snapshot.facts(file).places[def.id as usize].name.start);
         format!("{}:{line}", snapshot.path(file))
@@ -325,7 +348,11 @@ fn rival_of(snapshot: &Snapshot, member: DefRef, new: &str) -> Option<DefRef> {
 }
 
 /// The occurrences of the old name that may matter and are not renamed.
-fn leftovers(snapshot: &Snapshot, subject: &Subject, family: &Family) -> Vec<(RelPath, Arc<Text>, Span, &'static str)> {
+pub(super) fn leftovers(
+    snapshot: &Snapshot,
+    subject: &Subject,
+    family: &Family,
+) -> Vec<(RelPath, Arc<Text>, Span, &'static str)> {
     let (db, view, name) = (snapshot.db(), snapshot.view(), subject.name.as_str());
     let mut possible = family.unknown.clone();
     if !subject.is_member(snapshot) {
@@ -436,7 +463,8 @@ impl Renaming {
             return Ok(());
         };
         let mut surplus: BTreeMap<(&RelPath, u32), i32> = BTreeMap::new();
-        for (file, span, _) in subject_at(after, file, offset)?.family(after).sites {
+        let family = subject_at(after, file, offset)?.family(after, true);
+        for &(file, span, _) in &family.sites {
             *surplus.entry((after.path(file), after.text(file).line_of(span.start))).or_default() += 1;
         }
         for edited in &self.files {
@@ -447,7 +475,19 @@ impl Renaming {
                 *surplus.entry((self.moved(&edited.path), edited.text.line_of(start as u32))).or_default() -= 1;
             }
         }
-        match surplus.into_iter().find(|&(_, count)| count != 0) {
+        // In a macro that does not parse, a name of another length may be left without any meaning.
+        let is_unread = |path: &RelPath, line: u32| {
+            let Some(file) = after.file(path).filter(|_| path.has_extension(&["rs"])) else { return false };
+            let (text, language) = (after.text(file), db::language(after.db(), after.view(), file));
+            let macros = language.map(|it| injections::holding(it, &text, &self.new)).unwrap_or_default();
+            let start = text.line_start(line);
+            words::occurrences(text.line(line), &self.new).map(|at| start + at as u32).all(|at| {
+                let uses = navigation::uses_in(after.db(), after.view(), file, Span { start: at, end: at + 1 });
+                macros.iter().any(|it| it.has_error && it.span.contains(at))
+                    && !uses.iter().any(|used| matches!(used.meaning, Meaning::Targets(_)))
+            })
+        };
+        match surplus.into_iter().find(|&((path, line), count)| count > 0 || count < 0 && !is_unread(path, line)) {
             Some(((path, line), 1..)) => Err(collision(&self.new, &format!("{path}:{line}"))),
             Some(((path, line), _)) => Err(Code::Conflict
                 .because(format!("choose another name; at {path}:{line}, `{}` would mean something else", self.new))),

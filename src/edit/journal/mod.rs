@@ -80,18 +80,18 @@ impl Journal {
         })
     }
 
-    /// The latest edit of `client` that still stands and is no undo itself.
-    pub fn last_of(&self, client: &str) -> Result<Option<EditId>> {
-        let mut undone = Vec::new();
+    /// The edits of `client` that no undo has taken back and that are no undo themselves, the latest first.
+    pub fn standing(&self, client: &str) -> Result<Vec<EditId>> {
+        let (mut standing, mut undone) = (Vec::new(), Vec::new());
         for id in (1..=self.latest()).rev().take(KEPT_EDITS as usize).map(EditId) {
             match Record::open(&self.place(id))? {
                 _ if undone.contains(&id) => {}
                 Some((Author { undoes: Some(other), .. }, _)) => undone.push(other),
-                Some((author, _)) if author.client == client => return Ok(Some(id)),
+                Some((author, _)) if author.client == client => standing.push(id),
                 _ => {}
             }
         }
-        Ok(None)
+        Ok(standing)
     }
 
     /// `in_editors` are changes that buffers have taken. They join the record for `undo`, and no roll-back sees them.

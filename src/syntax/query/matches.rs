@@ -36,7 +36,7 @@ pub struct Matches {
     edited: Option<Span>,
 }
 
-type Parse<'a> = &'a mut dyn FnMut(&str) -> Option<Tree>;
+pub type Parse<'a> = &'a mut dyn FnMut(&str) -> Option<Tree>;
 
 impl Matches {
     pub fn captures(&self, found: &Match) -> &[Capture] {
@@ -149,7 +149,7 @@ pub fn shifted(span: Span, edit: &InputEdit) -> Span {
 }
 
 /// Reads a macro's arguments or body as an expression or as statements. Every offset stays as it is in `code`.
-fn parse_injected(code: &str, separator: Option<&str>, parse: Parse) -> Option<(String, Tree)> {
+pub fn parse_injected(code: &str, separator: Option<&str>, parse: Parse) -> Option<(String, Tree)> {
     let mut attempt = |code: String| parse(&code).map(|tree| (code, tree));
     if code.starts_with("#el") {
         let blanked = |line: &str| {
@@ -159,7 +159,7 @@ fn parse_injected(code: &str, separator: Option<&str>, parse: Parse) -> Option<(
     }
     let inside = code.strip_prefix(['(', '[', '{']).and_then(|code| code.strip_suffix([')', ']', '}']));
     let Some((inside, separator)) = inside.zip(separator) else { return attempt(format!("{code}\n;")) };
-    let inside = &without_sigils(inside);
+    let inside = &without_labels(without_sigils(inside));
     let statements = || format!(" {}\n;", with_semicolons(inside, separator));
     if code.starts_with('{') {
         return attempt(statements());
@@ -168,7 +168,42 @@ fn parse_injected(code: &str, separator: Option<&str>, parse: Parse) -> Option<(
     if !expression.1.root_node().has_error() {
         return Some(expression);
     }
-    attempt(statements()).map(|other| if other.1.root_node().has_error() { expression } else { other })
+    // Error recovery weighs the length of names, so `a::B: C` would be read in a way that a rename can change.
+    let bounds = inside.split_once(": ").filter(|(path, _)| path.contains("::") && !path.contains(['(', '{', '"']));
+    let readings = [Some(statements()), bounds.map(|(path, bounds)| format!(" {path}; {bounds}\n;"))];
+    for reading in readings.into_iter().flatten() {
+        let other = attempt(reading)?;
+        if !other.1.root_node().has_error() {
+            return Some(other);
+        }
+    }
+    Some(expression)
+}
+
+/// Arguments that are all of the form `label: { items }` become their items, which belong to what is around the macro.
+fn without_labels(code: String) -> String {
+    let (mut result, mut at) = (code.clone(), 0);
+    let mut blank = |range: Range<usize>| {
+        let blanks: String = code[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
+        result.replace_range(range, &blanks);
+    };
+    while !code[at..].trim().is_empty() {
+        let label = code[at..].trim_start().trim_start_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
+        let Some(block) = label.strip_prefix(':').map(str::trim_start).filter(|it| it.starts_with('{')) else {
+            return code;
+        };
+        let (open, mut depth) = (code.len() - block.len(), 0);
+        let length = block.bytes().position(|byte| {
+            depth += i32::from(byte == b'{') - i32::from(byte == b'}');
+            depth == 0
+        });
+        let Some(close) = length.map(|length| open + length) else { return code };
+        let end = code[close + 1..].trim_start().strip_prefix(',').map_or(close + 1, |rest| code.len() - rest.len());
+        blank(at..open + 1);
+        blank(close..end);
+        at = end;
+    }
+    result
 }
 
 /// The grammar takes a macro's `$name` for an expression or a type, but not where an item is named or given generics.

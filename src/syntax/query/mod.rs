@@ -10,6 +10,6 @@ mod pattern;
 mod spelled;
 mod vocabulary;
 
-pub use matches::{Capture, Matches, shifted};
+pub use matches::{Capture, Matches, parse_injected, shifted};
 pub use pattern::{Extent, Query, Settings, Site};
 pub use vocabulary::{Op, Part, Tag};

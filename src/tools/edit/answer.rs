@@ -8,7 +8,7 @@ use super::followup;
 use crate::analysis::rename::Left;
 use crate::base::path::RelPath;
 use crate::edit::lines::{self, Hunk};
-use crate::edit::{self, Caller, Change, Feedback, Outcome};
+use crate::edit::{self, Caller, Change, Feedback, Outcome, Summary};
 use crate::text::counted;
 use crate::text::tokens::{Budget, Page};
 use crate::tools::Answer;
@@ -37,6 +37,11 @@ pub struct Edited {
     feedback: Feedback,
     #[serde(skip)]
     edits: usize,
+    #[serde(skip)]
+    places: usize,
+    /// One for each of the first `notes`.
+    #[serde(skip)]
+    summaries: Vec<Summary>,
     /// Only files that were not simply changed are listed.
     #[serde(skip)]
     pub is_brief: bool,
@@ -76,13 +81,19 @@ impl Edited {
                 ChangedFile::of(caller, changes, change, outcome.remarks.remove(&change.path).unwrap_or_default())
             })
             .collect();
+        let summaries = outcome.summaries.iter().map(|it| match &it.others {
+            Some(others) => format!("{}, {others}", it.done),
+            None => it.done.clone(),
+        });
         Edited {
             id: outcome.id.map(|id| id.to_string()),
             undone: outcome.undone.map(|id| id.to_string()),
             dry_run: caller.dry_run,
             total: results.len(),
             results,
-            notes: outcome.notes,
+            notes: summaries.chain(outcome.notes).collect(),
+            places: outcome.places,
+            summaries: outcome.summaries,
             left: outcome.left,
             feedback: outcome.feedback,
             edits,
@@ -99,8 +110,31 @@ impl Edited {
             _ if self.total == 0 => "nothing changed: the text is already so".into(),
             (None, _) => format!("dry run, nothing written: {files} would change"),
             (Some(id), Some(undone)) => format!("undid {undone} in {files}; undo {id} brings it back"),
-            (Some(id), None) => format!("{} in {files}, undo {id}", counted(self.edits, "edit")),
+            (Some(id), None) => match self.sole_summary() {
+                Some(summary) => format!("{} in {files}, undo {id}", summary.done),
+                None if self.is_brief && self.places > self.edits => {
+                    format!("{} in {files}, undo {id}", counted(self.places, "place"))
+                }
+                None => format!("{} in {files}, undo {id}", counted(self.edits, "edit")),
+            },
         }
+    }
+
+    /// That of the only edit, which the headline gives.
+    fn sole_summary(&self) -> Option<&Summary> {
+        self.summaries.first().filter(|_| self.edits == 1 && self.id.is_some())
+    }
+
+    fn shown_notes(&self) -> Vec<&String> {
+        let (summaries, rest) = self.notes.split_at(self.summaries.len());
+        let mut shown: Vec<&String> = match (self.sole_summary(), self.is_brief) {
+            (Some(_), true) => Vec::new(),
+            (Some(summary), false) => summary.others.iter().collect(),
+            (None, true) => self.summaries.iter().map(|it| &it.done).collect(),
+            (None, false) => summaries.iter().collect(),
+        };
+        shown.extend(rest);
+        shown
     }
 }
 
@@ -186,8 +220,9 @@ impl Answer for Edited {
     fn render(&self, budget: Budget) -> String {
         // What is still to do matters more than what was done, so it gets its room first.
         let mut notes = Page::new(budget.with_tokens(budget.tokens * 2 / 3), 20);
-        let followups = followup::paragraphs(&self.left, &self.feedback);
-        if !self.notes.iter().chain(&followups).flat_map(|note| note.lines()).all(|line| notes.push(line)) {
+        let followups = followup::paragraphs(&self.left, &self.feedback, self.is_brief);
+        if !self.shown_notes().into_iter().chain(&followups).flat_map(|note| note.lines()).all(|line| notes.push(line))
+        {
             notes.note("… more: raise `budget`");
         }
         let notes = notes.finish();
@@ -195,7 +230,9 @@ impl Answer for Edited {
         page.note(&self.headline());
         for (index, file) in self.results.iter().enumerate() {
             let is_brief = (self.is_brief || self.total > FEW_FILES) && !self.dry_run && file.change == "changed";
-            if is_brief && self.is_brief && file.remarks.is_empty() {
+            // The headline has the sum of the places.
+            let is_count = |remark: &String| remark.starts_with(|it: char| it.is_ascii_digit());
+            if is_brief && self.is_brief && file.remarks.iter().all(is_count) {
                 continue;
             }
             let has_heading = page.push(&file.heading(is_brief));

@@ -29,11 +29,11 @@ fn caller(place: &Place) -> String {
 }
 
 /// The most urgent first.
-pub fn paragraphs(left: &[Left], feedback: &Feedback) -> Vec<String> {
+pub fn paragraphs(left: &[Left], feedback: &Feedback, is_brief: bool) -> Vec<String> {
     let mut paragraphs = Vec::new();
     let (possible, mentions): (Vec<&Left>, Vec<&Left>) = left.iter().partition(|left| left.kind == "possible");
     let quoted = |left: &&Left| format!("{}:{} {}", left.path, left.line, left.text);
-    let rest = "`search` for the old name";
+    let rest = "`search` for the name";
     let title = format!("left {}, to check:", counted(possible.len(), "possible use"));
     paragraphs.extend(list(title, &possible, LISTED_POSSIBLE, rest, quoted));
     for affected in &feedback.affected {
@@ -59,6 +59,9 @@ pub fn paragraphs(left: &[Left], feedback: &Feedback) -> Vec<String> {
     ));
     let title = format!("left {} in strings, comments or other text:", counted(mentions.len(), "mention"));
     paragraphs.extend(list(title, &mentions, LISTED_MENTIONS, rest, quoted));
+    if is_brief {
+        return paragraphs;
+    }
 
     let tests = &feedback.tests;
     let commands = tests.test_commands.join("; ");

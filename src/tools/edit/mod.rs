@@ -12,8 +12,8 @@ use crate::base::refusal::{Code, Result};
 use crate::edit::{self, Action, Caller, Edit, Selection, Task};
 
 const MAX_EDITS: usize = 5000;
-const FORMS: &str = "{path,old,new,all?} {path,content} {symbol,new,at?} {symbol,rename} {path,pattern,new} \
-                     {path,move} {path or symbol,delete}";
+const FORMS: &str = "{path,old,new,all?} {path,content} {symbol,new,at?} {symbol,rename} \
+                     {symbol,parameter,argument?} {path,pattern,new} {path,move} {path or symbol,delete}";
 
 const FIELDS: &[Param] = &[
     Param::new("path", Shape::Text, "The file").aka(&["file", "file_path"]),
@@ -29,6 +29,8 @@ const FIELDS: &[Param] = &[
         "Code to rewrite, with $A for a node and $$$A for several; `path` may be a glob",
     ),
     Param::new("rename", Shape::Text, "The symbol's new name, for its definition and every use").aka(&["new_name"]),
+    Param::new("parameter", Shape::Text, "A new last parameter for the function, such as `strict: bool`"),
+    Param::new("argument", Shape::Text, "What every call passes for `parameter`"),
     Param::new("move", Shape::Text, "The file's new path"),
     Param::new("delete", Shape::Flag, "Delete the file or the symbol"),
     Param::new("base", Shape::Text, "The digest from an earlier read, so that changes since are merged"),
@@ -39,7 +41,7 @@ const OWN: &[Param] = &[
     Param::new("dry_run", Shape::Flag, "Show the diff, and write nothing"),
     Param::new("force", Shape::Flag, "Write despite a syntax error, a read-only file or an undo that overlaps"),
     Param::new("undo", Shape::Text, "Take back the edit with this id, or the `last` one"),
-    Param::new("brief", Shape::Flag, "Leave the new lines and the digests out of the answer"),
+    Param::new("brief", Shape::Flag, "Leave the new lines, the digests and the tests out of the answer"),
 ];
 
 /// The fields of a single edit may stand at the top, which also makes them flags.
@@ -56,8 +58,8 @@ const PARAMS: [Param; OWN.len() + FIELDS.len()] = {
 pub const TOOL: Tool = Tool {
     name: "edit",
     description: "Change files, all or nothing, syntax-checked. Replaces Edit/Write/sed/mv; no read needed. Each edit: \
-                  {path,old,new,all?} {path,content} {symbol,new,at?} {symbol,rename} {path,pattern,new} \
-                  {path,move} {path|symbol,delete}. \
+                  {path,old,new,all?} {path,content} {symbol,new,at?} {symbol,rename} \
+                  {symbol,parameter,argument?} (appends, in calls too) {path,pattern,new} {path,move} {path|symbol,delete}. \
                   base: a read's digest, to merge. undo: id or last",
     params: &PARAMS,
     default_budget: 1500,
@@ -78,6 +80,8 @@ struct Fields {
     at: Option<String>,
     pattern: Option<String>,
     rename: Option<String>,
+    parameter: Option<String>,
+    argument: Option<String>,
     r#move: Option<String>,
     delete: bool,
     base: Option<String>,
@@ -101,6 +105,38 @@ fn filled(field: &Option<String>) -> Option<&str> {
 }
 
 impl Fields {
+    /// Says what is wrong with fields that make no edit.
+    fn mistake(&self, shared: Option<&str>, number: usize) -> String {
+        let texts = [
+            ("path", filled(&self.path).or(shared)),
+            ("symbol", filled(&self.symbol)),
+            ("pattern", filled(&self.pattern)),
+            ("old", filled(&self.old)),
+            ("new", filled(&self.new)),
+            ("content", filled(&self.content)),
+            ("at", filled(&self.at)),
+            ("rename", filled(&self.rename)),
+            ("parameter", filled(&self.parameter)),
+            ("argument", filled(&self.argument)),
+            ("move", filled(&self.r#move)),
+            ("delete", self.delete.then_some("")),
+        ];
+        let given: Vec<&str> = texts.iter().filter(|(_, text)| text.is_some()).map(|&(name, _)| name).collect();
+        let step = match given[..] {
+            [] => return format!("pass `edits`, each one of {FORMS}; edit {number} is empty"),
+            ["path", "old" | "pattern"] | ["symbol", "at"] => "add `new`".into(),
+            ["path", "new"] => "add `old`, or pass the whole text as `content`".into(),
+            ["old" | "pattern", "new"] | ["content" | "move"] => "add `path`".into(),
+            ["symbol", "old", "new"] | ["path", "symbol", "old", "new"] => {
+                "pass `old` and `new` with `path` alone".into()
+            }
+            ["path", "rename"] => "add `symbol`, or rename the file with `move`".into(),
+            ["symbol", "argument"] => "add `parameter`".into(),
+            _ => format!("pass `edits`, each one of {FORMS}"),
+        };
+        format!("{step}; edit {number} has {{{}}}", given.join(","))
+    }
+
     /// `shared` is a path that stood at the top, beside `edits`.
     fn edit<'a>(&'a self, shared: Option<&'a str>) -> Option<Edit<'a>> {
         let (path, new) = (filled(&self.path).or(shared), self.new.as_deref());
@@ -108,16 +144,25 @@ impl Fields {
         if kinds.iter().flatten().count() + usize::from(self.delete) > 1 {
             return None;
         }
+        let symbol = filled(&self.symbol).map(|symbol| match path {
+            Some(path) if !symbol.contains('#') || symbol.starts_with('#') => format!("{path}#{symbol}"),
+            _ => symbol.to_owned(),
+        });
+        if filled(&self.parameter).or(filled(&self.argument)).is_some() {
+            let others = [&self.pattern, &self.rename, &self.new].map(filled);
+            let symbol = symbol.filter(|_| kinds == [None; 3] && others == [None; 3] && !self.delete)?;
+            return Some(Edit::Parameter {
+                symbol,
+                parameter: filled(&self.parameter)?,
+                argument: filled(&self.argument),
+            });
+        }
         if let Some(pattern) = filled(&self.pattern) {
             let is_alone =
                 kinds == [None; 3] && !self.delete && filled(&self.symbol).or(filled(&self.rename)).is_none();
             return Some(Edit::Pattern { path: path.filter(|_| is_alone)?, pattern, new: new? });
         }
-        if let Some(symbol) = filled(&self.symbol) {
-            let symbol = match path {
-                Some(path) if !symbol.contains('#') || symbol.starts_with('#') => format!("{path}#{symbol}"),
-                _ => symbol.to_owned(),
-            };
+        if let Some(symbol) = symbol {
             if let Some(name) = filled(&self.rename) {
                 let is_alone = kinds == [None; 3] && !self.delete && filled(&self.new).is_none();
                 return is_alone.then_some(Edit::Rename { symbol, name });
@@ -166,8 +211,7 @@ impl Request {
         };
         let edits = (1..).zip(edits).map(|(number, fields)| {
             let edit = fields.edit(filled(&self.top.path));
-            let edit =
-                edit.ok_or_else(|| bad(format!("pass `edits`, each one of {FORMS}; edit {number} is none of these")))?;
+            let edit = edit.ok_or_else(|| bad(fields.mistake(filled(&self.top.path), number)))?;
             Ok((edit, filled(&fields.base).or(filled(&self.top.base))))
         });
         edits.collect::<Result<_>>().map(Task::Edits)
