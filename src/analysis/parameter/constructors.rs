@@ -77,8 +77,11 @@ pub fn uses(snapshot: &Snapshot, dialect: Dialect, constructor: DefRef, home: Fi
     for &it in &classes {
         let is_sure = it == class || inherits_surely(snapshot, &mut resolver, it);
         add_constructions(snapshot, &mut uses, it, is_sure);
-        // Where `cls` may be a subclass with a constructor of its own, the call cannot be mended.
-        add_keywords(snapshot, &mut uses, it, own_words, is_sure && (overloads || heirs.is_empty()));
+        for keyword in own_words {
+            // Where `cls` may be a subclass with a constructor of its own, the call cannot be mended.
+            let is_fixed = overloads || *keyword == "self" || heirs.is_empty();
+            add_keywords(snapshot, &mut uses, it, &[keyword], is_sure && is_fixed);
+        }
     }
     for &heir in &heirs {
         let calls = add_keywords(snapshot, &mut uses, heir, base_words, true);

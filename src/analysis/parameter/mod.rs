@@ -16,15 +16,15 @@ use self::dialect::{Dialect, Parameter};
 use self::layout::Insertions;
 use self::signature::{Passing, Signature};
 use self::uses::{Site, Uses};
-use super::rename::{self, EditsByPath, FileEdits, Left};
+use super::rename::{self, EditsByPath, FileEdits, Left, Leftover};
 use super::{hierarchy, symbols};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Refusal, Result};
 use crate::db::{self, DefRef, File, Resolver, SymbolRef, modules};
 use crate::syntax::lists::{List, Lists};
-use crate::syntax::model::{Flags, Sort};
+use crate::syntax::model::{Def, Flags, Sort};
 use crate::syntax::{Kind, Role};
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, words};
 use crate::workspace::Snapshot;
 
 pub struct Addition<'a> {
@@ -79,7 +79,7 @@ pub fn plan(snapshot: &Snapshot, found: SymbolRef, addition: &Addition) -> Resul
     if !is_function
         || symbol.kind == Kind::Macro
         || def.flags.has(Flags::GETTER)
-        || symbol.name.starts_with("operator") && !symbol.name.bytes().all(crate::text::words::is_word_byte)
+        || symbol.name.starts_with("operator") && !symbol.name.bytes().all(words::is_word_byte)
     {
         return Err(no_function(&function));
     }
@@ -112,16 +112,10 @@ pub fn plan(snapshot: &Snapshot, found: SymbolRef, addition: &Addition) -> Resul
         edits.sort_by_key(|&(span, _)| span);
         FileEdits { file, path: path.clone(), text: snapshot.text(file), edits }
     });
+    let files: Vec<FileEdits> = files.collect();
+    let left = as_edited(left, &files);
     let parameter = if new.name.is_empty() { new.text } else { new.name }.to_owned();
-    Ok(Extension {
-        files: files.collect(),
-        left,
-        parameter,
-        calls,
-        declarations,
-        unfollowed: uses.unfollowed,
-        function,
-    })
+    Ok(Extension { files, left, parameter, calls, declarations, unfollowed: uses.unfollowed, function })
 }
 
 fn dialect_of(snapshot: &Snapshot, file: File) -> Option<Dialect> {
@@ -235,7 +229,7 @@ impl Planner<'_> {
                 let address = symbols::address(snapshot.path(file), facts, id);
                 addresses.extend((!addresses.contains(&address)).then_some(address));
                 // A local of that name would hide the parameter, or collide with it.
-                let is_local = |&(local, def, at): &(u32, &crate::syntax::model::Def, Span)| {
+                let is_local = |&(local, def, at): &(u32, &Def, Span)| {
                     def.flags.has(Flags::LOCAL)
                         && def.sort != Sort::Item(Kind::Field)
                         && facts.symbol(id).span.covers(at)
@@ -336,7 +330,7 @@ impl Planner<'_> {
     }
 
     /// Of the mentions, only those matter that read as a call or a quoted name, or that are code in a macro.
-    fn left(&mut self, home: File, has_argument: bool) -> Vec<Left> {
+    fn left(&mut self, home: File, has_argument: bool) -> Vec<Leftover> {
         let (snapshot, mut left) = (self.snapshot, Vec::new());
         let family_of = |file: File| modules::family_of(snapshot.db(), snapshot.view(), file);
         let is_harmless = !has_argument && self.new.is_optional();
@@ -352,16 +346,33 @@ impl Planner<'_> {
                 || has_macros && akin.and_then(|it| self.lists(it)).is_some_and(|it| it.is_code(span));
             match (is_used, is_harmless) {
                 (true, true) if is_called && !is_declared => {}
-                (true, _) => left.push(Left::at(path, &text, span, "possible")),
+                (true, _) => left.push((path, text, span, "possible")),
                 (false, false) if is_called || is_quoted(snapshot, &path, span, after) => {
-                    left.push(Left::at(path, &text, span, kind));
+                    left.push((path, text, span, kind));
                 }
                 (false, _) => {}
             }
         }
-        Left::sort(&mut left);
         left
     }
+}
+
+/// The lines as they will stand.
+fn as_edited(leftovers: Vec<Leftover>, files: &[FileEdits]) -> Vec<Left> {
+    let mut edited: FxHashMap<&RelPath, Text> = FxHashMap::default();
+    let mut left = Vec::new();
+    for (path, text, span, kind) in leftovers {
+        let Some(file) = files.iter().find(|it| it.path == path) else {
+            left.push(Left::at(path, &text, span, kind));
+            continue;
+        };
+        let earlier = file.edits.iter().take_while(|(edit, _)| edit.end <= span.start);
+        let start = earlier.fold(span.start, |start, (edit, new)| start + new.len() as u32 - (edit.end - edit.start));
+        let text = edited.entry(&file.path).or_insert_with(|| Text::new(file.new_text()));
+        left.push(Left::at(path, text, Span { start, end: start }, kind));
+    }
+    Left::sort(&mut left);
+    left
 }
 
 /// As in `getattr(a, "name")`. A list of exports calls nothing.

@@ -1,15 +1,12 @@
 //! The declarations that share a function's signature, and the places that may call it.
 
-use std::sync::Arc;
-
 use crate::analysis::navigation::{self, Confidence, Reference, Role, Target};
-use crate::analysis::rename::{self, Subject};
-use crate::base::path::RelPath;
+use crate::analysis::rename::{self, Leftover, Subject};
 use crate::base::refusal::{Code, Result};
 use crate::db::{self, DefRef, Entity, File, Resolver};
 use crate::syntax::Kind;
 use crate::syntax::model::{FILE, Sort};
-use crate::text::{Span, Text};
+use crate::text::Span;
 use crate::workspace::Snapshot;
 
 /// A name that means the function.
@@ -28,8 +25,7 @@ pub struct Uses {
     /// The overloads that keep their parameters.
     pub rivals: Vec<DefRef>,
     pub sites: Vec<Site>,
-    /// Each with the `kind` of a `Left`.
-    pub left: Vec<(RelPath, Arc<Text>, Span, &'static str)>,
+    pub left: Vec<Leftover>,
     pub unfollowed: usize,
 }
 

@@ -73,6 +73,9 @@ pub struct Left {
     pub text: String,
 }
 
+/// Where one stands, and its `kind`.
+pub(super) type Leftover = (RelPath, Arc<Text>, Span, &'static str);
+
 impl Left {
     pub(super) fn at(path: RelPath, text: &Text, span: Span, kind: &'static str) -> Left {
         let line = text.line_of(span.start);
@@ -348,11 +351,7 @@ fn rival_of(snapshot: &Snapshot, member: DefRef, new: &str) -> Option<DefRef> {
 }
 
 /// The occurrences of the old name that may matter and are not renamed.
-pub(super) fn leftovers(
-    snapshot: &Snapshot,
-    subject: &Subject,
-    family: &Family,
-) -> Vec<(RelPath, Arc<Text>, Span, &'static str)> {
+pub(super) fn leftovers(snapshot: &Snapshot, subject: &Subject, family: &Family) -> Vec<Leftover> {
     let (db, view, name) = (snapshot.db(), snapshot.view(), subject.name.as_str());
     let mut possible = family.unknown.clone();
     if !subject.is_member(snapshot) {

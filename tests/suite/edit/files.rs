@@ -108,3 +108,30 @@ fn writes_stay_inside_the_root_and_out_of_git() {
     }
     assert!(!sandbox.home.join("x.txt").exists() && !sandbox.root.join(".git/x").exists());
 }
+
+#[test]
+fn a_target_of_read_is_not_taken_for_a_new_file() {
+    let sandbox = Sandbox::new("//- /a.py\ndef f(): ...\n");
+    for fields in [
+        json!({"path": "a.py#f", "content": "x"}),
+        json!({"path": "a.py:1-2", "content": "x"}),
+        json!({"path": "a.py#f", "delete": true}),
+    ] {
+        has(&refused(&sandbox, json!([fields]), "bad_argument"), &["pass a.py as `path`"]);
+    }
+    edit(&sandbox, json!([{"path": "notes#1.txt", "content": "x"}]));
+}
+
+#[test]
+fn fields_that_make_no_edit_are_named() {
+    let sandbox = Sandbox::new("//- /a.py\nx = 1\n");
+    for (edits, expected) in [
+        (json!([{"path": "a.py", "old": "x"}]), "add `new`; edit 1 has {path,old}"),
+        (json!([{"pattern": "x", "new": "y"}]), "add `path`; edit 1 has {pattern,new}"),
+        (json!([{"symbol": "x", "old": "1", "new": "2"}]), "with `path` alone"),
+        (json!([{"path": "a.py", "move": "b.py", "delete": true}]), "edit 1 has {path,move,delete}"),
+        (json!([]), "is empty"),
+    ] {
+        has(&refused(&sandbox, edits, "bad_argument"), &[expected]);
+    }
+}

@@ -4,6 +4,7 @@ mod concurrency;
 mod feedback;
 mod files;
 mod moves;
+mod parameters;
 mod patterns;
 mod renames;
 mod scripts;

@@ -73,3 +73,36 @@ fn a_rewrite_never_drops_code() {
     assert_eq!(sandbox.read("src/b.py"), "def g():\n    yield b\n");
     has(&sandbox.read("src/a.py"), &["save()"]);
 }
+
+#[test]
+fn a_pattern_reaches_into_macros_and_lists_those_that_do_not_parse() {
+    let fixture = r#"
+//- /a.rs
+cfg_net! { fn g() { assert_eq!(«f(1)|h(1, 0)», "f(2)"); } }
+fn k() { «f(vec![f(3)])|h(vec![h(3, 0)], 0)»; }
+odd! { @ # f ~ 4 }
+//- /a.c
+#define ONE «f(1)|h(1, 0)»
+"#;
+    let answer = check_change(fixture, json!({"path": ".", "pattern": "f($A)", "new": "h($A, 0)"}));
+    has(&answer, &["1 line in macros that do not parse may match too: a.rs:3"]);
+}
+
+#[test]
+fn a_file_that_was_not_parsed_is_not_said_to_hold_no_match() {
+    let sandbox = Sandbox::new("");
+    sandbox.write("huge.py", format!("g(1)\n{}", "# padding\n".repeat(450_000)));
+    let answer = refused(&sandbox, json!([{"path": "huge.py", "pattern": "g($A)", "new": "x"}]), "no_match");
+    has(&answer, &["too large or deep to search"]);
+}
+
+#[test]
+fn a_brief_answer_sums_the_places_and_names_no_tests() {
+    let sandbox = Sandbox::new(
+        "//- /a.py\ndef f(): return g(1) + g(2)\n//- /b.py\ng(3)\n//- /test_a.py\nfrom a import f\ndef test_f(): f()\n",
+    );
+    let brief = |edit: Value| call(&sandbox, json!({"edits": [edit], "brief": true})).ok();
+    assert_eq!(brief(json!({"path": ".", "pattern": "g($A)", "new": "g($A, 0)"})), "3 places in 2 files, undo e1\n");
+    assert_eq!(brief(json!({"path": "a.py", "old": "0", "new": "5", "all": true})), "2 places in 1 file, undo e2\n");
+    assert_eq!(brief(json!({"symbol": "f", "rename": "h"})), "renamed f to h in 3 places in 2 files, undo e3\n");
+}

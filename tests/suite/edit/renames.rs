@@ -324,3 +324,15 @@ func (List) «Each|Visit»(visit func(int) error) error { return nil }
 "#,
     );
 }
+
+#[test]
+fn the_length_of_a_name_does_not_decide_what_it_means_in_a_macro() {
+    for name in ["Gate", "Zzqq"] {
+        let fixture = format!(
+            "//- /Cargo.toml\n[package]\nname = \"tokio\"\n//- /src/lib.rs\npub mod sync {{ pub struct «Barrier|{name}»; }}\n// Gate\n\
+             //- /tests/a.rs\nassert_value!(tokio::sync::«Barrier|{name}»: Send & Sync & Unpin);\n"
+        );
+        let answer = check("Barrier", name, &fixture);
+        assert!(!answer.contains("no longer resolve"), "{answer}");
+    }
+}

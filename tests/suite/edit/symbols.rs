@@ -113,3 +113,26 @@ fn a_symbol_that_starts_inside_a_line_keeps_its_indentation() {
     let new = json!({"symbol": "menu", "new": "<div id=\"menu\">\n      <p>\n        two\n      </p>\n    </div>"});
     check(&Sandbox::new(""), "a.html", page, new, &page.replace("one", "two"));
 }
+
+#[test]
+fn a_function_is_deleted_with_its_signatures_and_prototypes() {
+    let delete = json!({"symbol": "f", "delete": true});
+    let fixture = "//- /a.ts\n«export function f(a: string): void;\nexport function f(a: number): void;\n\
+        export function f(a: any) {}\n|»export const b = 1;\n//- /b.ts\nimport { f } from './a';\nf(1), f('');\n";
+    let answer = check_change(fixture, delete.clone());
+    has(&answer, &["2 declarations", "is gone"]);
+    assert_eq!(answer.matches("b.ts:2").count(), 1, "{answer}");
+    let fixture = "//- /a.h\n«int f(void);\n|»int g(void);\n//- /a.c\n#include \"a.h\"\n«int f(void) { return 1; }\n|»int g(void) { return f(); }\n";
+    has(&check_change(fixture, delete), &["a.c:2 g"]);
+    let fixture = "//- /a.h\nint f(void);\n//- /unix/a.c\nint f(void) { return 1; }\n//- /win32/a.c\nint b;\n«int f(void) { return 2; }\n|»";
+    check_change(fixture, json!({"symbol": "win32/a.c#f", "delete": true}));
+}
+
+#[test]
+fn labelled_blocks_of_a_macro_hold_members() {
+    let sandbox = Sandbox::new(
+        "//- /a.rs\nfn g() {}\nstruct S;\nimpl S {\n    variant! {\n        stable: { fn old(&self) {} },\n        \
+         unstable: {\n            /// Doc\n            pub fn end(&self) { g(); }\n        }\n    }\n}\n",
+    );
+    has(&edit(&sandbox, json!([{"symbol": "g", "delete": true}])), &["S.end"]);
+}

@@ -58,3 +58,14 @@ fn records_of_format_1_stay_readable_and_newer_ones_are_refused() {
     sandbox.ok(&["edit", "--undo", "last"]);
     assert_eq!(sandbox.read("a.txt"), "old");
 }
+
+#[test]
+fn last_passes_over_an_edit_that_was_taken_back_by_other_means() {
+    let sandbox = Sandbox::new("//- /a.txt\na\n//- /b.txt\nb\n");
+    edit(&sandbox, json!([{"path": "a.txt", "old": "a", "new": "A"}]));
+    edit(&sandbox, json!([{"path": "b.txt", "old": "b", "new": "B"}]));
+    sandbox.write("b.txt", "b\n");
+    has(&sandbox.ok(&["edit", "--undo", "last"]), &["undid e1", "passed over e2"]);
+    assert_eq!(sandbox.read("a.txt"), "a\n");
+    has(&sandbox.ok(&["edit", "--undo", "last"]), &["nothing changed"]);
+}
