@@ -176,7 +176,7 @@ func f(m Mover, p *P) {
 	p.Move(pair())
 }
 "#;
-    assert_eq!(listed(&check("P.Move", "fast bool", "true", fixture)), "a.go:14");
+    assert_eq!(listed(&check("P.Move", "fast bool", "true", fixture)), "a.go:13");
     check("F", "n int", "0", "//- /a.go\npackage a\nfunc F[T any](a T«|, n int») {}\nfunc g() { F[int](1«|, 0») }\n");
 }
 
