@@ -5,7 +5,7 @@ from collections import Counter
 
 from contenders.base import Call, call
 
-from tasks.kinds import Callers, Change, Clue, Orient, Rename, Review
+from tasks.kinds import Callers, Change, Clue, Orient, Rename, Review, Signature
 from tasks.native import LINES_AROUND_TEXT, Native
 
 # Of 0, 1 and 2, this gives these scripts their lowest cost.
@@ -51,6 +51,9 @@ class Parsimon(Native):
         self.talk.turn(self.ask("graph", symbol=task.name, **({"depth": 2} if task.indirect else {})))
         if self.lacks_facts():
             super().callers(task)
+
+    def signature(self, task: Signature) -> None:
+        self.talk.turn(self.ask("edit", symbol=task.name, parameter=task.parameter, argument=task.argument))
 
     def edits(self, changes: list[Change]) -> list[Call]:
         edits = [
