@@ -101,7 +101,9 @@ class TokensaveContext(Tokensave):
     def look_up(self, clues: list[Clue]) -> list[Call]:
         if self.talk.turns and any(step.asked.tool == "tokensave_context" for step in self.talk.turns[-1]):
             return super().look_up(clues)
-        return [call("tokensave_context", task=" ".join(it.symbol for it in clues), include_code=True)]
+        # It takes words, and finds nothing for `Type.name`.
+        words = " ".join(it.symbol.replace(".", " ") for it in clues)
+        return [call("tokensave_context", task=words, include_code=True)]
 
 
 class Serena(Rival):
