@@ -9,7 +9,8 @@ use super::navigation::{self, Confidence, Meaning, Role, Target};
 use super::roles;
 use super::test_commands::Test;
 use crate::db::{self, Db, File, SymbolRef, View};
-use crate::syntax::{Facts, Kind, Symbol, SymbolId};
+use crate::syntax::rules::Modules;
+use crate::syntax::{Facts, Kind, Language, Symbol, SymbolId};
 use crate::text::Span;
 
 /// A walk that has followed this many symbols stops and says so.
@@ -103,6 +104,16 @@ pub fn generated_users(db: &dyn Db, view: View, of: SymbolRef) -> Vec<File> {
     files
 }
 
+/// The files that hold the name of `of` and could not be parsed, so that their uses of it are unknown.
+pub fn unparsed_users(db: &dyn Db, view: View, of: SymbolRef) -> Vec<File> {
+    let family = db::modules::family_of(db, view, of.file);
+    let mut files = db::files_mentioning(db, view, symbol(db, view, of).name.clone()).to_vec();
+    files.retain(|&file| db::modules::family_of(db, view, file) == family);
+    db::prefetch(db, view, &files);
+    files.retain(|&file| db::facts(db, view, file).failure.is_some());
+    files
+}
+
 /// Every use of `of`, outside generated files.
 pub fn uses_of(db: &dyn Db, view: View, of: SymbolRef) -> Vec<Link> {
     let link = |reference: navigation::Reference| {
@@ -183,6 +194,19 @@ fn relatives(of: SymbolRef, targets: Vec<Target>) -> Vec<Link> {
     targets.into_iter().filter_map(link).collect()
 }
 
+/// The `typedef` that bears the name of a C struct, and through which most code uses it.
+fn typedefs(db: &dyn Db, view: View, of: SymbolRef) -> Vec<SymbolRef> {
+    let Symbol { kind: Kind::Struct | Kind::Enum, name, .. } = symbol(db, view, of) else { return Vec::new() };
+    if db::modules::family_of(db, view, of.file) != Some(Modules::NATIVE) {
+        return Vec::new();
+    }
+    let is_typedef =
+        |&it: &SymbolRef| symbol(db, view, it).kind == Kind::TypeAlias && symbol(db, view, it).name == *name;
+    let mut found: Vec<_> = uses_of(db, view, of).iter().filter_map(|link| link.to).filter(is_typedef).collect();
+    found.dedup();
+    found
+}
+
 fn dependents(db: &dyn Db, view: View, of: SymbolRef) -> Vec<Link> {
     let mut links = uses_of(db, view, of);
     links.retain(|link| link.site.is_some_and(|site| site.role != Role::Import));
@@ -219,6 +243,8 @@ fn walk(
 /// Any relation but `Path`. `start` has several symbols for a function with overloads.
 pub fn explore(db: &dyn Db, view: View, start: &[SymbolRef], relation: Relation, depth: u32) -> Walk {
     let is_sure = |link: &Link| link.confidence > Confidence::Possible;
+    let typedefs = start.iter().flat_map(|&of| typedefs(db, view, of));
+    let start = &start.iter().copied().chain(typedefs).collect::<Vec<_>>()[..];
     let mut vague_calls = Vec::new();
     let mut found = match relation {
         Relation::Callers => walk(start, depth, |of| callers(db, view, of), is_sure),
@@ -295,10 +321,23 @@ pub fn test_at(db: &dyn Db, view: View, link: &Link) -> Option<Test> {
     let facts = db::facts(db, view, file);
     let is_test = |&id: &SymbolId| facts.symbol(id).is_test && facts.symbol(id).kind.is_callable();
     let function = link.to.and_then(|to| facts.ancestry(to.id).filter(is_test).last());
-    let has_unnamed_tests = || {
-        roles::of_path(file.path(db)) == roles::Role::Test
-            && !facts.symbols.iter().any(|symbol| symbol.is_test && symbol.kind.is_callable())
-            && link.to.is_none_or(|to| facts.symbol(to.id).parent.is_some() || !facts.symbol(to.id).kind.is_callable())
-    };
-    (function.is_some() || has_unnamed_tests()).then_some(Test { file, symbol: function })
+    (function.is_some() || is_in_unnamed_test(db, view, file, link.to)).then_some(Test { file, symbol: function })
+}
+
+/// Whether code in the symbol `around` runs when `file` is given to a test runner. That of a helper does not.
+fn is_in_unnamed_test(db: &dyn Db, view: View, file: File, around: Option<SymbolRef>) -> bool {
+    let (path, facts) = (file.path(db), db::facts(db, view, file));
+    if roles::of_path(path) != roles::Role::Test || facts.symbols.iter().any(|it| it.is_test && it.kind.is_callable()) {
+        return false;
+    }
+    let is_named_as_test = roles::is_named_as_test(path.file_name()) && path.file_name() != "conftest.py";
+    match (db::language(db, view, file).map(Language::name), around.map(|it| facts.symbol(it.id))) {
+        // Their runners call only the functions that are marked as tests.
+        (Some("python" | "go" | "rust"), Some(_)) => false,
+        (Some("python" | "go"), None) => is_named_as_test,
+        (_, Some(around)) if around.kind.is_callable() => {
+            around.parent.is_some() && (is_named_as_test || facts.symbols.iter().any(|it| it.name == "main"))
+        }
+        _ => true,
+    }
 }

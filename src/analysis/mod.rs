@@ -29,6 +29,8 @@ pub mod rename;
 pub mod review;
 pub mod roles;
 pub mod routes;
+pub mod spellings;
+mod suggestions;
 mod symbol_path;
 pub mod symbols;
 pub mod test_commands;

@@ -78,7 +78,7 @@ fn is_test_target(folder: &str) -> bool {
     folder.ends_with("Tests") || folder.ends_with("Test")
 }
 
-fn is_named_as_test(name: &str) -> bool {
+pub fn is_named_as_test(name: &str) -> bool {
     let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
     stem.starts_with("test_")
         || name.ends_with(".bats")

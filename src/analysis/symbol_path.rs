@@ -37,18 +37,23 @@ impl<'a> SymbolPath<'a> {
         let places = text.match_indices('#').map(|(at, _)| at);
         let mut separators = places.filter(|&at| at > 0 && !text[..at].ends_with(['.', '#', ':', ' ']));
         let has_extension = |&at: &usize| text[..at].rsplit('/').next().is_some_and(|name| name.contains('.'));
-        SymbolPath::split(text, separators.clone().find(has_extension).or(separators.next()))
+        SymbolPath::split(text, separators.clone().find(has_extension).or(separators.next()).map(|at| at..at + 1))
     }
 
-    /// It has a path only if what stands before a `#` is a file.
+    /// It has a path only if what stands before a `#` is a file, or before pytest's `::` or a plain `:`.
     pub fn parse_among(text: &'a str, is_file: &dyn Fn(&str) -> bool) -> SymbolPath<'a> {
         let text = text.trim();
         let mut places = text.match_indices('#').map(|(at, _)| at).take(MAX_SPLITS);
-        SymbolPath::split(text, places.find(|&at| at > 0 && is_file(&text[..at])))
+        let colons = || {
+            // A script called `build` must not hide `build::run`.
+            let at = text.find(':').filter(|&at| text[..at].contains(['.', '/']) && is_file(&text[..at]))?;
+            Some(at..at + if text[at..].starts_with("::") { 2 } else { 1 })
+        };
+        SymbolPath::split(text, places.find(|&at| at > 0 && is_file(&text[..at])).map(|at| at..at + 1).or_else(colons))
     }
 
-    fn split(whole: &'a str, separator: Option<usize>) -> SymbolPath<'a> {
-        let (path, written) = separator.map_or((None, whole), |at| (Some(&whole[..at]), &whole[at + 1..]));
+    fn split(whole: &'a str, separator: Option<std::ops::Range<usize>>) -> SymbolPath<'a> {
+        let (path, written) = separator.map_or((None, whole), |at| (Some(&whole[..at.start]), &whole[at.end..]));
         let (rest, nth) = numbered(written.trim_end_matches("()"));
         // A computed name, such as `[Symbol.iterator]`, keeps its dots.
         let computed = rest.find('[').filter(|_| rest.ends_with(']')).unwrap_or(rest.len());

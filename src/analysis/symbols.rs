@@ -8,7 +8,7 @@ pub use super::symbol_path::{SymbolPath, find_in};
 
 use super::name_match::{Fit, Matcher};
 use super::symbol_path::ordinal;
-use super::{documents, roles};
+use super::{documents, roles, suggestions};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
 use crate::db::{self, File, SymbolRef};
@@ -17,7 +17,6 @@ use crate::text::{self, Span, Text};
 use crate::workspace::Snapshot;
 
 const LISTED_CANDIDATES: usize = 20;
-const SUGGESTED_NAMES: usize = 5;
 const MAX_SIGNATURE_BYTES: usize = 600;
 
 /// Shorter parts of names are in nearly every document.
@@ -163,7 +162,8 @@ pub fn symbol(snapshot: &Snapshot, found: SymbolRef) -> &Symbol {
     snapshot.facts(found.file).symbol(found.id)
 }
 
-/// Drops what only stands in for another candidate: a prototype beside its definition, a constructor beside its class.
+/// Drops what only stands in for another candidate: a prototype beside its definition, a constructor beside its class,
+/// and the inner name in `exports.pad = function pad() {}`.
 pub fn without_stand_ins(snapshot: &Snapshot, mut found: Vec<SymbolRef>) -> Vec<SymbolRef> {
     let name = |found: SymbolRef| snapshot.facts(found.file).qualified_name(found.id);
     let all: std::collections::HashSet<SymbolRef> = found.iter().copied().collect();
@@ -172,8 +172,32 @@ pub fn without_stand_ins(snapshot: &Snapshot, mut found: Vec<SymbolRef>) -> Vec<
     found.retain(|&it| {
         let symbol = symbol(snapshot, it);
         let is_of_listed_type = symbol.parent.is_some_and(|id| all.contains(&SymbolRef { file: it.file, id }));
-        !(symbol.kind == Kind::Constructor && is_of_listed_type || symbol.is_declaration && defined.contains(&name(it)))
+        let is_part = is_of_listed_type && (symbol.kind == Kind::Constructor || is_value_of_parent(snapshot, it));
+        !(is_part || symbol.is_declaration && defined.contains(&name(it)))
     });
+    found
+}
+
+fn is_value_of_parent(snapshot: &Snapshot, found: SymbolRef) -> bool {
+    let (facts, own) = (snapshot.facts(found.file), symbol(snapshot, found));
+    own.parent.map(|id| facts.symbol(id)).is_some_and(|parent| {
+        let between = parent.name_span.end as usize..own.span.start as usize;
+        parent.name == own.name
+            && snapshot.text(found.file).get(between).is_some_and(|it| ["=", ":"].contains(&it.trim()))
+    })
+}
+
+/// Drops `typedef struct a a;` beside the struct. That is for questions only: an edit must say which name it means.
+pub fn without_typedefs(snapshot: &Snapshot, mut found: Vec<SymbolRef>) -> Vec<SymbolRef> {
+    let is_typedef = |&it: &SymbolRef| {
+        let Symbol { kind: Kind::TypeAlias, name, span, .. } = symbol(snapshot, it) else { return false };
+        let text = snapshot.text(it.file);
+        let words: Vec<&str> = text.slice(*span).trim_end_matches(';').split_whitespace().take(5).collect();
+        matches!(words[..], ["typedef", "struct" | "union" | "enum", tag, alias] if tag == name && alias == name)
+    };
+    if found.iter().any(|&it| matches!(symbol(snapshot, it).kind, Kind::Struct | Kind::Enum)) {
+        found.retain(|it| !is_typedef(it));
+    }
     found
 }
 
@@ -182,10 +206,7 @@ pub fn only(snapshot: &Snapshot, given: &str, candidates: Vec<SymbolRef>) -> Res
     let given = text::prefix(given, 200);
     match without_stand_ins(snapshot, candidates).as_slice() {
         [found] => Ok(*found),
-        [] => Err(Code::NoMatch.because(match near_names(snapshot, given).as_slice() {
-            [] => format!("look for it with `search`; nothing is called `{given}`"),
-            near => format!("did you mean {}? No symbol is called `{given}`", near.join(", ")),
-        })),
+        [] => Err(Code::NoMatch.because(suggestions::instead_of(snapshot, given))),
         several => {
             let mut message = format!("pass one of these; `{given}` has {} definitions", several.len());
             for &found in several.iter().take(LISTED_CANDIDATES) {
@@ -198,15 +219,6 @@ pub fn only(snapshot: &Snapshot, given: &str, candidates: Vec<SymbolRef>) -> Res
             Err(Code::Ambiguous.because(message))
         }
     }
-}
-
-/// A cold index offers only names that start alike, which a scan can find.
-fn near_names(snapshot: &Snapshot, given: &str) -> Vec<String> {
-    let given = SymbolPath::parse(given);
-    let wanted = SymbolPath::named(given.name);
-    let worst = if snapshot.is_warm() { Fit::Scattered } else { Fit::Prefix };
-    let near = if given.name.len() < 3 { Vec::new() } else { search(snapshot, &wanted, worst, &|_| true) };
-    near.into_iter().take(SUGGESTED_NAMES).map(|(found, _)| address_of(snapshot, found)).collect()
 }
 
 /// `Type.name`, with `@2` where the file has several.

@@ -16,6 +16,11 @@ use super::refusal::{Code, Result};
 
 pub const PROJECT_FILE: &str = "parsimon.toml";
 const PROJECT_KEYS: &[&str] = &["deny", "exclude", "languages"];
+/// The tables that refuse a key which they do not know.
+const STRICT_SECTIONS: &[&str] = &["digest", "proxy", "savings"];
+/// The tables that pass over such a key, and those that they know.
+const LENIENT_SECTIONS: &[(&str, &[&str])] =
+    &[("editor", &["diagnostics_wait_ms"]), ("embeddings", &["enabled", "model"]), ("tracking", &["enabled"])];
 const MAX_BYTES: u64 = 1 << 20;
 
 #[derive(Clone, Debug, Deserialize, PartialEq)]
@@ -70,6 +75,28 @@ impl Settings {
         settings.languages.extend(project.languages);
         settings.deny.extend(project.deny);
         Ok(settings)
+    }
+
+    /// A sentence for each key that has no effect, which is most often a misspelt one. It is no refusal, since a file
+    /// may also serve a newer release.
+    pub fn idle_keys(root: &Path) -> Result<Vec<String>> {
+        let mut unknown = Vec::new();
+        for (name, value) in &Settings::of_user()?.sections {
+            match LENIENT_SECTIONS.iter().find(|(section, _)| section == name) {
+                Some((_, known)) => {
+                    let keys = value.as_table().into_iter().flat_map(Table::keys);
+                    unknown
+                        .extend(keys.filter(|key| !known.contains(&key.as_str())).map(|key| format!("{name}.{key}")));
+                }
+                None if STRICT_SECTIONS.contains(&name.as_str()) => {}
+                None => unknown.push(name.clone()),
+            }
+        }
+        let project = read_table(&root.join(PROJECT_FILE))?;
+        let of_project = project.keys().filter(|key| !PROJECT_KEYS.contains(&key.as_str())).map(|key| {
+            format!("`{key}` in {PROJECT_FILE} has no effect: a project sets only {}", PROJECT_KEYS.join(", "))
+        });
+        Ok(unknown.iter().map(|key| format!("`{key}` in config.toml is no setting")).chain(of_project).collect())
     }
 
     /// The user's `[name]` table, in the type that its feature declares.

@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::{Param, Shape, Tool};
+use super::{Param, Shape, Tool, habits};
 use crate::base::refusal::{Code, Refusal, Result};
 use crate::text::{self, tokens::Budget};
 
@@ -24,7 +24,9 @@ pub struct Args {
 
 impl Args {
     pub fn check(tool: &Tool, given: Value, json: bool) -> Result<Args> {
-        let values = check_object(tool.all_params(), if given.is_null() { Map::new().into() } else { given })?;
+        let mut given = if given.is_null() { Map::new().into() } else { given };
+        given.as_object_mut().into_iter().for_each(|given| habits::translate(tool.name, given));
+        let values = check_object(tool.all_params(), given)?;
         if values.get("budget").and_then(Value::as_u64).is_some_and(|budget| budget < MIN_BUDGET) {
             return Err(bad(format!("pass a `budget` of at least {MIN_BUDGET} tokens")));
         }
@@ -70,6 +72,10 @@ fn check_object<'a>(params: impl Iterator<Item = &'a Param> + Clone, given: Valu
         let param = (params.clone().find(|param| param.name == name))
             .or_else(|| params.clone().find(|param| param.aliases.contains(&name.as_str())))
             .ok_or_else(|| bad(format!("use only {}; there is no `{}`", names(), text::prefix(&name, 80))))?;
+        // Some clients send every field of a schema, the unused ones empty.
+        if value == "" && matches!(param.shape, Shape::Choice(_) | Shape::Number | Shape::Flag) {
+            continue;
+        }
         let value = coerce(param, value)?;
         if checked.get(param.name).is_some_and(|earlier| *earlier != value) {
             return Err(bad(format!("pass `{}` once; it came under two names with different values", param.name)));
@@ -77,6 +83,9 @@ fn check_object<'a>(params: impl Iterator<Item = &'a Param> + Clone, given: Valu
         checked.insert(param.name.into(), value);
     }
     match params.clone().find(|param| param.required && !checked.contains_key(param.name)) {
+        Some(Param { name, shape: Shape::Choice(choices), .. }) => {
+            Err(bad(format!("pass one of {} as `{name}`", choices.join(", "))))
+        }
         Some(missing) => Err(bad(format!("pass `{}`. {}", missing.name, missing.help))),
         None => Ok(checked),
     }
@@ -103,7 +112,7 @@ fn coerce(param: &Param, value: Value) -> Result<Value> {
     }
 }
 
-fn as_text(value: &Value) -> Option<Value> {
+pub(super) fn as_text(value: &Value) -> Option<Value> {
     match value {
         Value::String(_) => Some(value.clone()),
         Value::Number(_) | Value::Bool(_) => Some(value.to_string().into()),
@@ -112,7 +121,7 @@ fn as_text(value: &Value) -> Option<Value> {
     }
 }
 
-fn as_number(value: &Value) -> Option<u32> {
+pub(super) fn as_number(value: &Value) -> Option<u32> {
     let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
     (number >= 0.0 && number.fract() == 0.0).then_some(number as u32)
 }

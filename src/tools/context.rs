@@ -5,9 +5,9 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::{Call, Control, Progress, Reply, Run};
-use crate::analysis::components;
 use crate::analysis::dependencies::imports;
 use crate::analysis::symbols::{self, SymbolPath};
+use crate::analysis::{components, spellings};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
 use crate::db::{File, SymbolRef};
@@ -35,13 +35,20 @@ pub fn serve(workspace: &Arc<Workspace>, call: &Call, control: &Control) -> Resu
     crate::edit::recover(workspace.root())?;
     let shortages = shortage::count();
     let context = Context { workspace, client: &call.client, cwd: &call.cwd, control, asker: Asker::Agent };
+    let remark = super::subfolder::remark(&workspace.scope(), call);
+    let mut args = std::borrow::Cow::Borrowed(&call.args);
+    // No token is shorter than a byte.
+    remark.iter().for_each(|remark| args.to_mut().reserved += remark.len());
     let answer = || match call.args.values().get("rev").and_then(|rev| rev.as_str()).filter(|rev| !rev.is_empty()) {
-        Some(rev) => super::git::revision::at_named(&context, rev, |context| run(context, &call.args)),
-        None => run(&context, &call.args),
+        Some(rev) => super::git::revision::at_named(&context, rev, |context| run(context, &args)),
+        None => run(&context, &args),
     };
     let answer = || match super::dependency::named(&call.tool, call.args.root())? {
         Some(name) => super::dependency::serve(&context, name, call, run),
-        None => answer(),
+        None => answer().map(|mut reply| {
+            remark.iter().for_each(|remark| reply.add_note(remark, args.json));
+            reply
+        }),
     };
     let reply = std::panic::catch_unwind(std::panic::AssertUnwindSafe(answer)).unwrap_or_else(|_| {
         Err(Code::Failed.because(format!("please report this: `{}` met an internal error", call.tool)))
@@ -98,9 +105,10 @@ impl Context<'_> {
         only(snapshot, given, self.symbols(snapshot, given)?)
     }
 
-    /// As `symbol`, but the overloads of one function count as one. Never empty, and in the order of their file.
+    /// As `symbol`, but the overloads of one function count as one, and so do a struct and its `typedef`. Never empty,
+    /// and in the order of their file.
     pub fn symbol_with_overloads(&self, snapshot: &Snapshot, given: &str) -> Result<Vec<SymbolRef>> {
-        let mut found = self.symbols(snapshot, given)?;
+        let mut found = symbols::without_typedefs(snapshot, self.symbols(snapshot, given)?);
         let identity = |it: &SymbolRef| (it.file, snapshot.facts(it.file).qualified_name(it.id));
         if found.is_empty() || found.iter().any(|other| identity(other) != identity(&found[0])) {
             return Ok(vec![only(snapshot, given, found)?]);
@@ -127,7 +135,10 @@ impl Context<'_> {
         let file_at = |path: &str| snapshot.file(&self.path(path).ok()?);
         let wanted = SymbolPath::parse_among(given, &|path| file_at(path).is_some());
         let Some(file) = wanted.path.and_then(file_at) else {
-            let found = symbols::find(snapshot, &wanted);
+            let mut found = symbols::find(snapshot, &wanted);
+            if found.is_empty() {
+                found = spellings::find(snapshot, given);
+            }
             let Some(path) = SymbolPath::parse(given).path.filter(|_| found.is_empty()) else { return Ok(found) };
             let path = self.path(path)?;
             return Err(Code::NoMatch

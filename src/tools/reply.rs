@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Args;
+use super::{Args, json_budget};
 use crate::base::refusal::Refusal;
 use crate::text::tokens::Budget;
 
@@ -34,7 +34,7 @@ impl Reply {
     pub fn of(answer: &impl Answer, args: &Args) -> Reply {
         let budget = args.budget();
         let text = if args.json {
-            json_within(serde_json::to_value(answer).unwrap_or_default(), budget)
+            json_budget::within(serde_json::to_value(answer).unwrap_or_default(), budget)
         } else {
             text_within(answer.render(budget), budget)
         };
@@ -64,35 +64,4 @@ impl Reply {
 fn text_within(text: String, budget: Budget) -> String {
     let limit = if budget.exact { budget } else { budget.with_tokens(budget.tokens * 2) };
     if limit.fits(&text) { text } else { [limit.after(CUT_NOTE).prefix(&text), CUT_NOTE].concat() }
-}
-
-/// JSON is for programs, so only a budget that the caller named cuts it: by whole results, then the text of the first.
-fn json_within(mut answer: Value, budget: Budget) -> String {
-    let whole = answer.to_string();
-    if !budget.exact || budget.fits(&whole) {
-        return whole;
-    }
-    let Some(Value::Array(results)) = answer.get_mut("results").map(Value::take) else { return whole };
-    answer["truncated"] = true.into();
-    let mut with = |results: &[Value]| {
-        answer["results"] = results.into();
-        answer.to_string()
-    };
-    let counts: Vec<usize> = (1..=results.len()).collect();
-    let kept = counts.partition_point(|&count| budget.fits(&with(&results[..count])));
-    if kept == 0
-        && let Some(first) = results.first()
-        && let Some(text) = first["text"].as_str()
-    {
-        let mut shortened = |bytes: usize| {
-            let mut result = first.clone();
-            result["text"] = crate::text::prefix(text, bytes).into();
-            with(&[result])
-        };
-        let lengths: Vec<usize> = (0..budget.prefix(text).len()).collect();
-        if let Some(bytes) = lengths.partition_point(|&bytes| budget.fits(&shortened(bytes))).checked_sub(1) {
-            return shortened(bytes);
-        }
-    }
-    with(&results[..kept])
 }

@@ -49,6 +49,7 @@ impl Usage {
                 None => usage.callers += 1,
             }
         }
+        usage.possible_callers += graph::unparsed_users(db, view, found).len();
         Some(usage)
     }
 }

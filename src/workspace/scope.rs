@@ -159,7 +159,8 @@ impl Scope {
         RelPath::under(&self.root, &real_path(&self.root.join(path))).filter(|path| self.holds(path))
     }
 
-    /// A caller's path: absolute, relative to the root, or relative to `cwd` where only that one exists.
+    /// A caller's path: absolute, relative to the root, or relative to `cwd` where it starts with dots or only that one
+    /// exists.
     pub fn resolve(&self, given: &str, cwd: &Path) -> Result<RelPath> {
         let exists = |path: &PathBuf| path.symlink_metadata().is_ok();
         let from_root = self.root.join(given);
@@ -168,8 +169,14 @@ impl Scope {
         // `./x` and `../x` in a shell mean the folder that the shell is in.
         let leads_with_dots =
             matches!(Path::new(given).components().next(), Some(Component::CurDir | Component::ParentDir));
-        let candidates = [from_cwd.clone().filter(|_| leads_with_dots), Some(from_root), from_cwd];
-        let chosen = candidates.into_iter().flatten().find(exists).unwrap_or(with_slashes);
+        let has_folder = |path: &PathBuf| path.parent().is_some_and(Path::is_dir);
+        let chosen = match from_cwd {
+            // An agent that was started in a subfolder writes `./src/x` for the root's.
+            Some(own) if leads_with_dots && (has_folder(&own) || !has_folder(&from_root)) => {
+                Some(own).filter(exists).unwrap_or_else(|| cwd.join(given.replace('\\', "/")))
+            }
+            own => [Some(from_root), own].into_iter().flatten().find(exists).unwrap_or(with_slashes),
+        };
         let path = self.locate(&chosen).ok_or_else(|| {
             if self.is_dependency() {
                 return Code::OutOfScope.because(format!("find the package's files with `search`; {given} is not one"));

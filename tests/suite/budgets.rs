@@ -50,3 +50,21 @@ fn a_list_that_is_cut_keeps_its_total_and_says_how_to_get_the_rest() {
         assert!(json["total"] == 60 && json["truncated"] == true, "{json}");
     }
 }
+
+#[test]
+fn json_that_is_no_plain_list_is_cut_too() {
+    let sandbox = Sandbox::new("");
+    sandbox.commit("first");
+    sandbox.write("a.py", (0..60).map(|n| format!("def g{n}(): ...\n")).collect::<String>());
+    for line in ["git review", "git diff", "git status", "map", "savings"] {
+        check(&sandbox, line, 200);
+    }
+}
+
+#[test]
+fn the_files_of_results_that_were_cut_take_no_room() {
+    let files: String = (0..9).map(|n| format!("//- /m{n}.py\nimport os, re, sys\nneedle()\n")).collect();
+    let (_, json) = check(&Sandbox::new(&files), "search needle", 80);
+    let kept = json["results"].as_array().unwrap().len();
+    assert!(kept > 0 && json["files"].as_object().unwrap().len() == kept, "{json}");
+}

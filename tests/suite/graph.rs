@@ -409,3 +409,26 @@ fn a_call_on_super_reaches_no_override_however_it_is_written() {
     let callees = sandbox.json(&["graph", "B.go", "--relation", "callees"]);
     assert_eq!((&callees["total"], &callees["results"][0]["symbol"]), (&1.into(), &"A.run".into()), "{callees}");
 }
+
+#[test]
+fn a_file_that_names_the_symbol_but_was_not_parsed_is_named() {
+    let sandbox = Sandbox::new("//- /a.py\ndef f(): ...\n");
+    sandbox.write("huge.py", format!("from a import f\nf()\n{}", "# words and more words\n".repeat(200_000)));
+    for relation in ["callers", "refs", "impact"] {
+        let answer = sandbox.ok(&["graph", "f", "--relation", relation]);
+        assert!(answer.contains("could not be parsed, such as huge.py"), "{answer}");
+    }
+    sandbox.ok(&["index"]);
+    assert!(sandbox.ok(&["read", "f"]).contains("0 callers, 1 possible"));
+}
+
+#[test]
+fn a_helper_among_the_tests_leads_on_to_them() {
+    let sandbox = Sandbox::new(
+        "//- /app.py\ndef serve(): ...\n\
+         //- /tests/client.py\nfrom app import serve\nclass Client:\n    def get(self): serve()\n\
+         //- /tests/test_app.py\nfrom tests.client import Client\ndef test_get(): Client().get()\n",
+    );
+    let answer = sandbox.json(&["graph", "serve", "--relation", "tests"]);
+    assert_eq!(answer["commands"], serde_json::json!(["pytest tests/test_app.py::test_get"]));
+}

@@ -228,6 +228,18 @@ fn doctor_names_what_only_the_user_can_fix() {
 }
 
 #[test]
+fn doctor_names_the_settings_that_have_no_effect() {
+    let sandbox = Sandbox::new("//- /parsimon.toml\nexclude = []\nwatch = false\n");
+    sandbox
+        .configure("exlude = []\nclock = false\n[tracking]\nenable = false\n[embeddings]\nenabled = false\n[proxy]\n");
+    let doctor = run(&sandbox, "doctor").ok();
+    let named: Vec<&str> =
+        doctor.lines().filter(|it| it.contains(".toml")).filter_map(|it| it.split('`').nth(1)).collect();
+    assert_eq!(named, ["exlude", "tracking.enable", "watch"], "{doctor}");
+    assert!(!doctor.contains("sound"), "{doctor}");
+}
+
+#[test]
 fn doctor_starts_nothing_that_a_repository_names() {
     let sandbox = Sandbox::new("//- /mcp\necho > ran\n");
     sandbox

@@ -228,11 +228,12 @@ fn regexes_take_context_and_may_span_lines() {
     check(
         &[r"findall\(.*line", "--mode", "regex", "--context", "1"],
         expect![[r#"
-        web/headers.py  (imports re)
-          4-     """Split one header."""
-          5 parse_header:     return dict(re.findall("(.*): (.*)", line))
-          6- 
-    "#]],
+            web/headers.py
+              in parse_header
+              4-     """Split one header."""
+              5:     return dict(re.findall("(.*): (.*)", line))
+              6-
+        "#]],
     );
     check(
         &["class Job:\n    def run"],
@@ -399,4 +400,70 @@ fn the_index_rules_out_no_file_that_matches() {
         let found = sandbox.json(&["search", regex.as_str(), "--mode", "regex"]);
         assert_eq!(found["total"], texts.iter().filter(|text| regex.is_match(text)).count(), "{regex}");
     }
+}
+
+#[test]
+fn a_qualified_name_brings_the_lines_that_write_it_so() {
+    let sandbox = Sandbox::new(
+        "//- /pool.rs\npub struct Pool;\nimpl Pool {\n    pub fn new() {}\n}\n\
+         //- /main.rs\nfn main() {\n    Pool::new();\n    Pool::newer();\n    Pool::new(); // a Pool here\n}\n",
+    );
+    let lines = |query: &str| {
+        let answer = sandbox.json(&["search", query]);
+        let results = answer["results"].as_array().unwrap();
+        assert_eq!((answer["total"].as_u64(), answer["total_files"].as_u64()), (Some(results.len() as u64), Some(2)));
+        results.iter().map(|it| format!("{}:{}", it["path"].as_str().unwrap(), it["line"])).collect::<Vec<_>>()
+    };
+    assert_eq!(lines("Pool::new"), ["pool.rs:3", "main.rs:2", "main.rs:4"]);
+    assert_eq!(lines("Pool "), ["main.rs:4", "pool.rs:2"]);
+    sandbox.write("notes.txt", "see page.html#top");
+    assert_eq!(sandbox.json(&["search", "page.html#top"])["total"], 1);
+}
+
+#[test]
+fn alternatives_may_be_written_as_for_grep() {
+    let sandbox = Sandbox::new("//- /a.txt\nget(1)\nset(2)\nget\nvalue|upper\nupper\n");
+    let total = |query: &str| sandbox.json(&["search", query])["total"].as_u64().unwrap();
+    let queries = [r"get(\|set(", r"get\(\|set\(", r"value\|upper", r"one \|\| two"];
+    assert_eq!(queries.map(total), [2, 2, 1, 0]);
+    assert!(sandbox.ok(&["search", r"get\|set", "--mode", "regex"]).contains("`|` is or"));
+}
+
+#[test]
+fn a_heading_of_template_code_labels_no_hit() {
+    let sandbox = Sandbox::new("//- /a.html\n<h1>{{ title }}</h1>\n<p>needle</p>\n<h1>Plain</h1>\n<p>needle</p>\n");
+    assert_eq!(sandbox.ok(&["search", "needle"]), "a.html\n  2 <p>needle</p>\n  4 Plain: <p>needle</p>\n");
+}
+
+#[test]
+fn context_keeps_the_shape_of_the_code_and_when_brief_stays_in_its_function() {
+    let sandbox = Sandbox::new(
+        "//- /a.py\nimport os\ndef one():\n    mark(1)\n    x = 0\n    mark(2)\ndef two():\n    mark(3)\ndone = 1\n",
+    );
+    expect![[r#"
+        a.py
+          in one
+          1- import os
+          2- def one():
+          3:     mark(1)
+          4-     x = 0
+          5:     mark(2)
+          6- def two():
+          in two
+          7:     mark(3)
+          8- done = 1
+    "#]]
+    .assert_eq(&sandbox.ok(&["search", "mark", "--context", "2"]));
+    expect![[r#"
+        a.py
+          2-5 one
+        def one():
+            mark(1)
+            x = 0
+            mark(2)
+          6-7 two
+        def two():
+            mark(3)
+    "#]]
+    .assert_eq(&sandbox.ok(&["search", "mark", "--context", "2", "--brief"]));
 }

@@ -60,7 +60,12 @@ impl Report {
 pub fn examine(hosts: &[&'static Host], root: &Path) -> Result<Vec<Finding>> {
     let mut report = Report { findings: Vec::new(), subject: "parsimon".into() };
     let (program, state) = (binary::program()?, home::state_dir());
-    report.check(Settings::of_project(root).map(|_| format!("settings in {} are sound", shown(&home::config_dir()))));
+    match Settings::of_project(root).and_then(|_| Settings::idle_keys(root)) {
+        Ok(keys) if !keys.is_empty() => {
+            keys.into_iter().for_each(|key| report.add(Status::Warning, key, "correct or remove it"));
+        }
+        outcome => report.check(outcome.map(|_| format!("settings in {} are sound", shown(&home::config_dir())))),
+    }
     let writable = platform::create_private_dir(&state).and_then(|()| tempfile::tempfile_in(&state));
     let writable = writable.or_fail(format_args!("write in {}; make it writable, or set PARSIMON_HOME", shown(&state)));
     report.check(writable.and_then(|_| Ledger::open()).map(|_| format!("state in {} is writable", shown(&state))));

@@ -6,7 +6,6 @@ mod followup;
 use serde::Deserialize;
 
 use self::answer::Edited;
-use super::search::Filter;
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::base::refusal::{Code, Result};
 use crate::edit::{self, Action, Caller, Edit, Selection, Task};
@@ -228,8 +227,8 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         cancelled: &|| context.control.is_cancelled(),
         find_symbol: &|snapshot, given| context.symbol(snapshot, given),
         select: &|path| {
-            let filter = Filter::new(context, Some(path), None)?;
-            Ok(Selection { named: filter.named().cloned(), keeps: Box::new(move |path| filter.keeps(path)) })
+            let place = super::place::Place::exactly(context, path)?;
+            Ok(Selection { named: place.named().cloned(), keeps: Box::new(move |path| place.holds(path)) })
         },
         dry_run: request.dry_run,
         force: request.force,

@@ -13,6 +13,7 @@ use super::{diff, printable};
 use crate::base::path::RelPath;
 use crate::text::counted;
 use crate::tools::notation::clipped;
+use crate::tools::place::Place;
 
 /// Longer lines are cut, and never taken for repeats.
 const MAX_LINE_BYTES: usize = 300;
@@ -25,11 +26,11 @@ struct Passage<'a> {
 }
 
 /// One block for each passage of the changed files within `within`. Added and deleted files have none.
-pub fn blocks(changes: &Changes, within: &RelPath) -> Vec<String> {
+pub fn blocks(changes: &Changes, within: &Place) -> Vec<String> {
     let (mut passages, mut first_with) = (Vec::<Passage>::new(), HashMap::new());
     for (file, versions) in changes.files.iter().zip(&changes.versions) {
         let (Some(old), Some(new)) = (&versions.old, &versions.new) else { continue };
-        if file.note.is_some() || !file.path.is_within(within) {
+        if file.note.is_some() || !within.holds(&file.path) {
             continue;
         }
         for (removed, added) in file.lines.replacements().flat_map(line_by_line) {

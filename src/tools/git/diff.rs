@@ -14,6 +14,7 @@ use crate::base::refusal::Result;
 use crate::git::Repository;
 use crate::text::tokens::{Budget, Page};
 use crate::text::{Text, counted};
+use crate::tools::place::Place;
 use crate::tools::{Answer, Context};
 use crate::workspace::Document;
 
@@ -26,16 +27,19 @@ pub struct Diff {
 }
 
 pub fn gather(context: &Context, repository: &Repository, request: &Request) -> Result<Diff> {
-    let (range, within) = (Range::of(repository, request, false)?, request.within(context)?);
+    let range = Range::of(repository, request, false)?;
     let wanted = request.symbol.as_deref().map(SymbolPath::parse);
-    let within = wanted.as_ref().and_then(|wanted| wanted.path).map_or(Ok(within), |path| context.path(path))?;
     let mut candidates = range.candidates(context, repository)?;
-    candidates.retain(|candidate| candidate.path.is_within(&within));
+    let (place, note) = match wanted.as_ref().and_then(|wanted| wanted.path) {
+        Some(path) => (Place::Within(context.path(path)?), None),
+        None => request.place(context, candidates.iter().map(|candidate| &candidate.path))?,
+    };
+    candidates.retain(|candidate| place.holds(&candidate.path));
     let changes = Changes::load(context, repository, candidates, MAX_COMPARED_FILES)?;
     let mut results = summary::files(&changes);
     for ((summary, file), versions) in results.iter_mut().zip(&changes.files).zip(&changes.versions) {
         // A file that was asked for by name shows its hunks even if it is generated or deleted.
-        if (file.note.is_some() || !file.exists) && file.path != within && wanted.is_none() {
+        if (file.note.is_some() || !file.exists) && place.named() != Some(&file.path) && wanted.is_none() {
             continue;
         }
         let [old, new] = [&versions.old, &versions.new];
@@ -56,7 +60,7 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
         }
     }
     results.retain(|file| wanted.is_none() || !file.hunks.is_empty());
-    let notes = summary::secrets_note(changes.secrets).into_iter().collect();
+    let notes = note.into_iter().chain(summary::secrets_note(changes.secrets)).collect();
     Ok(Diff { range: range.title, total: results.len(), results, notes })
 }
 

@@ -75,6 +75,9 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
         }
         let follow = !scope.absolute(&path).is_dir();
         let mut commits = repository.log(Log { path: Some(&path), follow, limit: LISTED_COMMITS + 1, ..log })?;
+        if commits.is_empty() && !scope.absolute(&path).exists() {
+            history.notes.push(format!("no commit changed {path}: log takes a whole path, and no glob"));
+        }
         history.next = commits.drain(LISTED_COMMITS.min(commits.len())..).next().map(|it| it.id.short().to_owned());
         history.results.extend(commits.into_iter().map(|mut commit| {
             commit.files.retain(|file| !scope.is_secret(&file.path) && !scope.is_secret(&file.old_path));

@@ -14,6 +14,7 @@ mod summary;
 use serde::Deserialize;
 
 use super::notation::printable;
+use super::place::{Place, Reading};
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
@@ -28,7 +29,7 @@ pub const TOOL: Tool = Tool {
         Param::new("view", Shape::Choice(&["status", "diff", "review", "log", "blame"]), "What to show").positional(),
         Param::new("base", Shape::Text, "The older revision, or a range A..B or A...B"),
         Param::new("head", Shape::Text, "The newer revision, in place of the work tree").aka(&["rev", "commit"]),
-        Param::new("path", Shape::Text, "Only this file or folder; for blame also PATH:10-40")
+        Param::new("path", Shape::Text, "Only this file, folder or glob; for blame also PATH:10-40")
             .aka(&["file", "file_path"]),
         Param::new("symbol", Shape::Text, "Only this symbol, for diff, log and blame"),
         Param::new("brief", Shape::Flag, "For review: only what breaks and the changed lines, a repeated edit once"),
@@ -66,6 +67,20 @@ impl Request {
     /// The root, when no `path` was given.
     fn within(&self, context: &Context) -> Result<RelPath> {
         self.path.as_deref().map_or_else(|| Ok(RelPath::default()), |path| context.path(path))
+    }
+
+    /// What `path` stands for, given the paths that differ, and a note if it holds no file as it was given.
+    fn place<'a>(
+        &self,
+        context: &Context,
+        differing: impl Iterator<Item = &'a RelPath>,
+    ) -> Result<(Place, Option<String>)> {
+        let Some(given) = &self.path else { return Ok((Place::Within(RelPath::default()), None)) };
+        context.workspace.refresh()?;
+        Ok(match Place::read(context, given, &differing.collect::<Vec<_>>())? {
+            Reading::AsGiven(place) => (place, None),
+            Reading::Widened(place, note) | Reading::Empty(place, note) => (place, Some(printable(&note))),
+        })
     }
 }
 

@@ -81,17 +81,19 @@ struct Before<'a> {
 }
 
 pub fn gather(context: &Context, repository: &Repository, request: &Request) -> Result<Review> {
-    let (range, within) = (Range::of(repository, request, true)?, request.within(context)?);
+    let range = Range::of(repository, request, true)?;
     // All of the change is loaded even under `path`, since a caller outside it may have been brought along.
     let changes = Changes::load(context, repository, range.candidates(context, repository)?, MAX_COMPARED_FILES)?;
+    let differing = changes.files.iter().flat_map(|file| file.old_path.iter().chain([&file.path]));
+    let (within, note) = request.place(context, differing)?;
     let is_wanted = |change: &&SymbolChange| {
-        change.new.iter().chain(&change.old).any(|it| changes.files[it.file].path.is_within(&within))
+        change.new.iter().chain(&change.old).any(|it| within.holds(&changes.files[it.file].path))
     };
     let wanted: Vec<&SymbolChange> = changes.symbols.iter().filter(is_wanted).collect();
     let mut risky: Vec<_> =
         wanted.iter().filter_map(|&change| Some((change, review::breakage(&changes.versions, change)?))).collect();
     let unexamined = risky.drain(MAX_EXAMINED.min(risky.len())..).count();
-    let renamed = changes.files.iter().filter(|file| file.path.is_within(&within));
+    let renamed = changes.files.iter().filter(|file| within.holds(&file.path));
     let renamed: Vec<_> = renamed.filter_map(|file| Some((file.old_path.as_ref()?, &file.path))).collect();
 
     let look_back = |snapshot: &Snapshot| {
@@ -120,15 +122,15 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
             let broken = found.add_breaks(snapshot, &changes, &before);
             found.add_reach(snapshot, &changes, &wanted, broken);
             found.usually_changed_too = review::companions(&history, &changed);
-            found.usually_changed_too.retain(|it| it.with.is_within(&within) && snapshot.file(&it.path).is_some());
+            found.usually_changed_too.retain(|it| within.holds(&it.with) && snapshot.file(&it.path).is_some());
             found
         })
     })?;
     found.notes.extend((unexamined > 0).then(|| format!("{unexamined} more changes may break callers: pass `path`")));
-    found.notes.extend(summary::secrets_note(changes.secrets));
+    found.notes.extend(note.into_iter().chain(summary::secrets_note(changes.secrets)));
     found.changed_lines = request.brief.then(|| condensed::blocks(&changes, &within));
     found.files = summary::files(&changes);
-    found.files.retain(|file| file.path.is_within(&within));
+    found.files.retain(|file| within.holds(&file.path));
     Ok(Review { range: range.title, total: found.results.len(), ..found })
 }
 

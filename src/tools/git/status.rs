@@ -45,7 +45,6 @@ struct Changed {
 }
 
 pub fn gather(context: &Context, repository: &Repository, request: &Request) -> Result<Status> {
-    let within = request.within(context)?;
     let (state, (commits, stashes)) = rayon::join(
         || repository.status(),
         || (repository.log(Log { limit: LAST_COMMITS, ..Log::default() }), repository.stashes()),
@@ -66,9 +65,11 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
         ("untracked", each(&state.untracked, Source::Absent, Source::Disk)),
         ("unsaved", each(&context.workspace.unsaved_paths(), Source::Disk, Source::Working)),
     ];
+    let differing = state.entries.iter().map(|entry| &entry.path).chain(&state.untracked);
+    let (place, note) = request.place(context, differing)?;
     let (mut results, mut secrets) = (Vec::new(), 0);
     for (name, mut candidates) in sections {
-        candidates.retain(|candidate| candidate.path.is_within(&within));
+        candidates.retain(|candidate| place.holds(&candidate.path));
         let changes = Changes::load(context, repository, candidates, COMPARED_FILES)?;
         secrets += changes.secrets;
         results.extend(summary::files(&changes).into_iter().map(|file| Changed { state: name, file }));
@@ -76,7 +77,7 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
     for entry in state.entries.iter().filter(|entry| entry.conflict.is_some()) {
         match results.iter_mut().find(|it| it.state == "conflicted" && it.file.path == entry.path) {
             Some(changed) => changed.file.note = entry.conflict.map(str::to_owned),
-            None if entry.path.is_within(&within) && !context.workspace.scope().is_secret(&entry.path) => {
+            None if place.holds(&entry.path) && !context.workspace.scope().is_secret(&entry.path) => {
                 let (old_path, added, removed, symbols, hunks) = Default::default();
                 let (path, note) = (entry.path.clone(), entry.conflict.map(str::to_owned));
                 let file = FileSummary { path, change: "deleted", old_path, added, removed, note, symbols, hunks };
@@ -85,8 +86,8 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
             None => {}
         }
     }
-    let mut notes: Vec<String> = summary::secrets_note(secrets).into_iter().collect();
-    let submodules = repository.submodules().into_iter().filter(|path| path.is_within(&within));
+    let mut notes: Vec<String> = note.into_iter().chain(summary::secrets_note(secrets)).collect();
+    let submodules = repository.submodules().into_iter().filter(|path| place.holds(path));
     notes.extend(submodules.filter_map(|path| submodule_note(context, &path)));
     Ok(Status {
         remote: repository.remote(state.upstream.as_deref()).map(|(name, url)| format!("{name} {url}")),

@@ -169,6 +169,15 @@ impl GraphAnswer {
                 )
             }));
         }
+        if matches!(relation, Relation::Callers | Relation::Refs | Relation::Impact | Relation::Tests) {
+            let files = crate::analysis::graph::unparsed_users(snapshot.db(), snapshot.view(), start);
+            notes.extend(files.first().map(|&first| {
+                let (files, first) = (counted(files.len(), "file"), snapshot.path(first));
+                format!(
+                    "its name is also in {files} that could not be parsed, such as {first}: `search` shows the lines"
+                )
+            }));
+        }
         let outlined = navigation::outlined_language(snapshot.db(), snapshot.view(), start.file);
         if let Some(language) = outlined.filter(|_| matches!(relation, Relation::Impls | Relation::Supers)) {
             notes.push(format!("{} is only outlined, so no hierarchy is known: try `refs`", language.name()));

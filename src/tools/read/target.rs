@@ -47,6 +47,11 @@ impl Target {
         }
         let is_file =
             |path: &str| context.path(path).is_ok_and(|it| exists(&it) && !snapshot.scope().absolute(&it).is_dir());
+        if let Some((path, (first, last))) = foreign_range(given)
+            && !context.symbols(snapshot, given).is_ok_and(|found| !found.is_empty())
+        {
+            return Ok(Target::Lines(existing(path)?, first, last));
+        }
         let as_range = given.rsplit_once(':').filter(|(path, _)| !path.ends_with(':'));
         if let Some(path) = SymbolPath::parse_among(given, &is_file).path
             && as_range.is_none_or(|(path, _)| !is_file(path))
@@ -66,6 +71,16 @@ impl Target {
             None => Ok(Target::Symbol),
         }
     }
+}
+
+/// `PATH#L10-L12` as a link writes it, or `PATH:10:5` as a compiler does.
+fn foreign_range(given: &str) -> Option<(&str, (u32, u32))> {
+    let before_column = || {
+        let (place, column) = given.trim_end_matches(':').rsplit_once(':')?;
+        column.parse::<u32>().ok().and(place.rsplit_once(':'))
+    };
+    let (path, range) = given.rsplit_once("#L").or_else(before_column)?;
+    Some((path, parse_range(range)?))
 }
 
 /// The folder can still be had as `name/`, while a printed symbol has to work as it is.

@@ -155,6 +155,8 @@ fn table(title: &str, groups: &[Group]) -> String {
     let largest = shown.iter().map(|group| group.figures.measured.saved_bytes.unsigned_abs()).max().unwrap_or(0);
     let mut text = format!("\n{title:width$}  {:>6}  {:>14}  {:>14}", "calls", "counted tokens", "measured bytes");
     for Group { name, figures: Figures { counted, measured, .. } } in shown {
+        // A proxy that was started on its own serves every project.
+        let name = if name.is_empty() { "(none)" } else { name };
         let saved = if measured.calls + measured.cost_bytes == 0 { "-".into() } else { grouped(measured.saved_bytes) };
         let (calls, tokens) = (grouped(counted.calls), grouped(counted.tokens));
         text +=

@@ -122,7 +122,7 @@ fn plain_answer(snapshot: &Snapshot, found: &[SymbolRef]) -> Option<SymbolRef> {
         let (role, tier, ..) = symbols::rank(snapshot, found);
         (role, tier)
     };
-    let found = symbols::without_stand_ins(snapshot, found.to_vec());
+    let found = symbols::without_typedefs(snapshot, symbols::without_stand_ins(snapshot, found.to_vec()));
     let (&best, others) = found.split_first()?;
     let name = |found: SymbolRef| &symbols::symbol(snapshot, found).name;
     others.iter().all(|&other| name(other) == name(best) && sort(other) > sort(best)).then_some(best)

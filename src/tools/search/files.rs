@@ -1,15 +1,18 @@
 //! Searching for files by name.
 
-use super::filter::Glob;
 use super::{Hit, Hits, Search};
 use crate::analysis::name_match::{Fit, Matcher};
 use crate::analysis::roles;
 use crate::base::path::RelPath;
 use crate::base::refusal::Result;
 use crate::db;
+use crate::tools::place::Glob;
 
 /// From this closeness on, a name only resembles the query.
 const NEAR: u8 = 4;
+
+/// The closeness of a path whose end alone matches a glob.
+const BELOW_ROOT: u8 = NEAR + 2;
 
 impl Search<'_> {
     /// Without `loosely`, only a glob or the end of a path matches, and a broken glob matches nothing.
@@ -20,6 +23,7 @@ impl Search<'_> {
             Some(Err(refusal)) if loosely => return Err(refusal),
             glob => glob.and_then(Result::ok),
         };
+        let anywhere = glob.as_ref().and_then(|_| Glob::new(&format!("**/{query}")).ok());
         let (lowered, matcher) = (query.to_lowercase(), Matcher::new(query));
         let closeness = |path: &RelPath| {
             let name = path.file_name();
@@ -27,6 +31,7 @@ impl Search<'_> {
             let is_its_end = path.strip_suffix(query).is_some_and(|start| start.is_empty() || start.ends_with('/'));
             match () {
                 () if is_its_end || glob.as_ref().is_some_and(|glob| glob.matches(path)) => Some(0),
+                () if anywhere.as_ref().is_some_and(|glob| glob.matches(path)) => Some(BELOW_ROOT),
                 () if !loosely => None,
                 () if stem.eq_ignore_ascii_case(query) => Some(1),
                 () if name.to_lowercase().contains(&lowered) => Some(2),
@@ -46,7 +51,11 @@ impl Search<'_> {
             let hit = |&(.., path): &(_, _, &RelPath)| Hit { path: path.clone(), line: 1, ..Hit::default() };
             let results = found.iter().take(self.limit).map(hit).collect();
             let hits = Hits { results, total: found.len(), total_files: found.len(), ..Hits::default() };
-            if is_near { hits.noting("no exact match; these file names are near") } else { hits }
+            match found.first() {
+                Some(&(BELOW_ROOT, ..)) => hits.noting(&format!("read as `**/{query}`")),
+                _ if is_near => hits.noting("no exact match; these file names are near"),
+                _ => hits,
+            }
         })
     }
 }

@@ -15,6 +15,7 @@ use crate::tools::{Answer, notation};
 use crate::workspace::{Document, Snapshot, Unsaved};
 
 const MAX_LINE_BYTES: usize = 160;
+const MAX_SECTION_BYTES: usize = 60;
 const LISTED_IMPORTS: usize = 5;
 
 /// Further down, a file's imports would cost more than they tell.
@@ -32,6 +33,9 @@ pub struct Hits {
     /// Hits are printed without their text, and files without their imports.
     #[serde(skip)]
     pub is_brief: bool,
+    /// Hits are printed among their neighbours, and files without their imports.
+    #[serde(skip)]
+    pub has_context: bool,
 }
 
 #[derive(Default, Serialize)]
@@ -65,6 +69,9 @@ pub struct Hit {
     /// The line defines a symbol at the top of its file, so a label would only repeat it.
     #[serde(skip)]
     pub names_its_symbol: bool,
+    /// The part of a document around it has a long name, or one made of template code, which says less than the line.
+    #[serde(skip)]
+    pub has_wordy_symbol: bool,
 }
 
 #[derive(Serialize)]
@@ -125,9 +132,12 @@ impl Hit {
         let names_its_symbol = enclosing.map(|id| document.facts.symbol(id)).is_some_and(|around| {
             text.line_of(around.name_span.start) == line && symbol.as_ref() == Some(&around.name)
         });
+        let is_wordy = |name: &String| name.len() > MAX_SECTION_BYTES || name.contains("{{") || name.contains("{%");
+        let is_in_document = enclosing.is_some_and(|id| document.facts.symbol(id).kind.is_of_document());
         Hit {
             path: document.path.clone(),
             line,
+            has_wordy_symbol: is_in_document && symbol.as_ref().is_some_and(is_wordy),
             symbol,
             names_its_symbol,
             // Among its neighbours a line keeps its indentation.
@@ -143,25 +153,26 @@ impl Hit {
         }
     }
 
+    /// The symbol around it, as it is printed.
+    pub(super) fn label(&self) -> Option<&str> {
+        self.symbol.as_ref().filter(|_| !self.has_wordy_symbol).map(|symbol| under_heading(&self.path, symbol))
+    }
+
     fn place(&self) -> String {
-        match (&self.definition, &self.symbol) {
+        match (&self.definition, self.label()) {
             (Some(definition), _) => format!("  {} {}", definition.lines(), definition.name_in_file),
-            (None, Some(symbol)) => format!("  {} {}", self.line, under_heading(&self.path, symbol)),
+            (None, Some(symbol)) => format!("  {} {symbol}", self.line),
             (None, None) => format!("  {}", self.line),
         }
     }
 
-    /// `last_printed` is the last line of this file that is already on the page, and `next` that of the next hit.
-    fn render(&self, with_body: bool, same_symbol: bool, last_printed: u32, next: u32) -> String {
+    fn render(&self, with_body: bool, same_symbol: bool) -> String {
         let Some(definition) = &self.definition else {
-            let label = self.symbol.as_ref().filter(|_| !same_symbol && !self.names_its_symbol);
-            let label = label.map(|symbol| format!("{}: ", under_heading(&self.path, symbol))).unwrap_or_default();
-            let before =
-                (self.line - self.before.len() as u32..).zip(&self.before).filter(|(line, _)| *line > last_printed);
-            let after = (self.line + 1..next).zip(&self.after);
-            let neighbour = |(line, text): (u32, &String)| format!("  {line}- {text}");
-            let own = format!("  {} {label}{}", self.line, self.text);
-            return before.map(neighbour).chain([own]).chain(after.map(neighbour)).collect::<Vec<_>>().join("\n");
+            let label = self.label().filter(|_| !same_symbol && !self.names_its_symbol);
+            let label = label.map(|symbol| format!("{symbol}: ")).unwrap_or_default();
+            // The code of a route's handler, where that has no name.
+            let after = (self.line + 1..).zip(&self.after).map(|(line, text)| format!("\n  {line}- {text}"));
+            return after.fold(format!("  {} {label}{}", self.line, self.text), |all, line| all + &line);
         };
         let (lines, name) = (definition.lines(), &definition.name_in_file);
         let usage = definition.usage.as_ref().map(|usage| format!("  ({usage})")).unwrap_or_default();
@@ -273,17 +284,20 @@ impl Answer for Hits {
         let mut page = Page::new(budget, 30 + notes.len() / 3);
         let mut shown = 0;
         'page: for (position, group) in self.groups().into_iter().enumerate() {
-            let mut heading = Some(self.heading(&group[0].path, position < FILES_WITH_IMPORTS && !self.is_brief));
-            let (mut last_printed, mut last_symbol, mut printed_body) = (0, None, None);
+            let mut heading = Some(
+                self.heading(&group[0].path, position < FILES_WITH_IMPORTS && !self.is_brief && !self.has_context),
+            );
+            let (mut last_symbol, mut printed_body) = (None, None);
             for (i, hit) in group.iter().enumerate() {
-                let next = group.get(i + 1).map(|next| next.line).filter(|&next| next > hit.line).unwrap_or(u32::MAX);
                 let is_bare_file =
                     hit.text.is_empty() && hit.definition.is_none() && !self.files.contains_key(&hit.path);
                 let lines = |with_body| {
-                    let own = if self.is_brief {
+                    let own = if self.has_context && hit.definition.is_none() && !is_bare_file {
+                        super::surroundings::render(&group, i, self.is_brief)
+                    } else if self.is_brief {
                         hit.place()
                     } else {
-                        hit.render(with_body, last_symbol == hit.symbol.as_ref(), last_printed, next)
+                        hit.render(with_body, last_symbol == hit.symbol.as_ref())
                     };
                     let route =
                         hit.route.iter().map(|it| format!("  {} at {}{}", it.route, it.registration(), it.hedge()));
@@ -304,7 +318,7 @@ impl Answer for Hits {
                     break 'page;
                 }
                 last_symbol = hit.symbol.as_ref().filter(|_| hit.definition.is_none());
-                (heading, last_printed, shown) = (None, hit.line + hit.after.len() as u32, shown + 1);
+                (heading, shown) = (None, shown + 1);
             }
         }
         if shown < self.total {

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Hit, Hits, Search};
+use crate::analysis::name_match::Fit;
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::analysis::text_search::{FileMatches, Pattern, Syntax};
 use crate::analysis::{documents, roles};
@@ -15,8 +16,34 @@ use crate::workspace::{Document, Snapshot};
 /// When not everything fits, one file may take this many places before the next has its turn.
 const MIN_LINES_PER_FILE: usize = 5;
 
+/// Finds the definitions that come first, given the files that matched.
+type Definitions<'a> = dyn Fn(&Snapshot, &[&FileMatches]) -> Vec<SymbolRef> + 'a;
+
 impl Search<'_> {
     pub(super) fn lines(&self, syntax: Syntax) -> Result<Hits> {
+        self.lines_after(syntax, &|snapshot, files| match syntax {
+            Syntax::Regex => Vec::new(),
+            _ => self.defined_in(snapshot, files),
+        })
+    }
+
+    /// The definitions of a name such as `Type.name`, then the lines that write it so. Nothing if it has none.
+    pub(super) fn qualified_name(&self) -> Result<Hits> {
+        let wanted = SymbolPath::parse(self.query);
+        let defined = |snapshot: &Snapshot| match wanted.path {
+            Some(_) => self.context.symbols(snapshot, self.query).unwrap_or_default(),
+            None => {
+                let found = symbols::search(snapshot, &wanted, Fit::Exact, &|path| self.filter.keeps(path));
+                found.into_iter().map(|(found, _)| found).collect()
+            }
+        };
+        if self.context.requery(|snapshot| defined(snapshot).is_empty())? {
+            return Ok(Hits::default());
+        }
+        self.lines_after(Syntax::Word, &|snapshot, _| defined(snapshot))
+    }
+
+    fn lines_after(&self, syntax: Syntax, defined: &Definitions) -> Result<Hits> {
         let pattern = Pattern::new(self.query, syntax)?;
         let mut candidates = self.context.requery(|snapshot| {
             let ignored = self.filter.named().filter(|path| snapshot.file(path).is_none());
@@ -28,27 +55,40 @@ impl Search<'_> {
         candidates.retain(|(path, _)| self.filter.keeps(path));
         let control = self.context.control;
         let scan = pattern.scan(candidates, &|| control.is_cancelled());
-        let mut hits = self
-            .context
-            .requery(|snapshot| self.collect(snapshot, &pattern, syntax, &ranked(snapshot, &scan.files)))?;
+        let mut hits = self.context.requery(|snapshot| {
+            let files = ranked(snapshot, &scan.files);
+            self.collect(snapshot, &pattern, syntax, &files, &defined(snapshot, &files))
+        })?;
         if let Some(first) = scan.skipped.first() {
             hits.notes.push(format!("{} not searched, such as {first}", counted(scan.skipped.len(), "file")));
         }
         Ok(hits)
     }
 
-    fn collect(&self, snapshot: &Snapshot, pattern: &Pattern, syntax: Syntax, files: &[&FileMatches]) -> Hits {
+    fn collect(
+        &self,
+        snapshot: &Snapshot,
+        pattern: &Pattern,
+        syntax: Syntax,
+        files: &[&FileMatches],
+        defined: &[SymbolRef],
+    ) -> Hits {
         let mut hits =
             Hits { total: files.iter().map(|file| file.lines).sum(), total_files: files.len(), ..Hits::default() };
-        let defined = if syntax == Syntax::Regex { Vec::new() } else { self.defined_in(snapshot, files) };
         if syntax == Syntax::Word {
-            self.add_definitions(snapshot, &mut hits, &defined, &defined, self.limit);
+            self.add_definitions(snapshot, &mut hits, defined, defined, self.limit);
+            // The line that defines `Type.name` rarely writes it so.
+            let apart = defined.iter().filter(|&&it| symbols::symbol(snapshot, it).name != self.query);
+            let apart: HashSet<_> = apart.filter_map(|&it| unmatched_line(snapshot, pattern, it)).collect();
+            let mut paths: HashSet<_> = apart.iter().map(|&(file, _)| snapshot.path(file)).collect();
+            files.iter().for_each(|file| _ = paths.remove(&file.path));
+            (hits.total, hits.total_files) = (hits.total + apart.len(), hits.total_files + paths.len());
         } else {
             // Whoever asks for text gets lines, though those of definitions first.
             for &found in defined.iter().take(self.limit) {
                 let Some(document) = documents::searched(snapshot, snapshot.path(found.file)) else { continue };
                 hits.describe(snapshot, &document);
-                hits.results.push(Hit::at(&document, document.facts.symbol(found.id).name_span, self.context_lines));
+                hits.results.push(self.hit_at(&document, document.facts.symbol(found.id).name_span));
             }
         }
         let mut listed: HashSet<_> = HashSet::new();
@@ -64,7 +104,7 @@ impl Search<'_> {
             pattern.each_line(&document.text, |found| {
                 let has_room = others.len() < room && others.len() - before < quota;
                 if has_room && !listed.contains(&(document.path.clone(), document.text.line_of(found.start))) {
-                    others.push((names_a_definition(&document, found), Hit::at(&document, found, self.context_lines)));
+                    others.push((names_a_definition(&document, found), self.hit_at(&document, found)));
                 }
                 has_room
             });
@@ -101,6 +141,17 @@ impl Search<'_> {
         found.retain(|&found| !symbols::symbol(snapshot, found).kind.is_of_document());
         found
     }
+}
+
+/// The line of a definition's name, unless the pattern matches there.
+fn unmatched_line(snapshot: &Snapshot, pattern: &Pattern, found: SymbolRef) -> Option<(File, u32)> {
+    let text = snapshot.text(found.file);
+    let (line, mut matches) = (text.line_of(symbols::symbol(snapshot, found).name_span.start), false);
+    pattern.each_line(text.line(line), |_| {
+        matches = true;
+        false
+    });
+    (!matches).then_some((found.file, line))
 }
 
 /// The scan knew nothing of `.gitattributes`.

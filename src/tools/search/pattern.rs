@@ -1,6 +1,6 @@
 //! Searching by the shape of code.
 
-use super::{Hit, Hits, Search};
+use super::{Hits, Search};
 use crate::analysis::{pattern_search, roles};
 use crate::base::refusal::Result;
 
@@ -25,7 +25,7 @@ impl Search<'_> {
                 let document = snapshot.document_of(&file.path, file.text.clone());
                 hits.describe(snapshot, &document);
                 let shown = matches.iter().take(room);
-                hits.results.extend(shown.map(|it| Hit::at(&document, it.range.clone().into(), self.context_lines)));
+                hits.results.extend(shown.map(|it| self.hit_at(&document, it.range.clone().into())));
             }
             hits
         })

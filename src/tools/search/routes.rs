@@ -52,7 +52,7 @@ impl Search<'_> {
                     }
                     None => {
                         let span = route.handler.code.unwrap_or(route.site).span;
-                        let mut hit = Hit::at(&document, span, self.context_lines);
+                        let mut hit = self.hit_at(&document, span);
                         let last = document.text.line_of(span.end).min(hit.line + super::definitions::MAX_BODY_LINES);
                         if best.len() == 1 && self.context_lines == 0 {
                             hit.after = context_of(&document.text, hit.line + 1..=last);

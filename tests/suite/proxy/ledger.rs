@@ -65,6 +65,7 @@ fn a_digest_is_a_measured_saving_once() {
         2 * (json!(output).to_string().len() - json!(digest).to_string().len())
     );
     assert_eq!(rig.sandbox.json(&["savings"])["measured"]["saved_bytes"], output.len() - digest.len());
+    assert!(rig.sandbox.ok(&["savings"]).contains("\n(none)  "));
 }
 
 #[test]
