@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::platform;
 
-fn from_env(name: &str) -> Option<PathBuf> {
+/// The path that a variable holds, unless it is empty.
+pub fn from_env(name: &str) -> Option<PathBuf> {
     std::env::var_os(name).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())
 }
 

@@ -5,6 +5,7 @@
 pub mod deny;
 pub mod frame;
 pub mod home;
+pub mod http;
 pub mod path;
 pub mod platform;
 pub mod refusal;

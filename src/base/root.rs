@@ -33,14 +33,21 @@ pub fn is_too_wide(folder: &Path) -> bool {
             .is_some_and(|home| home.starts_with(folder))
 }
 
+/// A work tree's `.git` folder, or the one that a file of that name points to.
+pub fn own_git_dir(work_tree: &Path) -> PathBuf {
+    let git = work_tree.join(".git");
+    let target = read_plain(&git).and_then(|pointer| Some(work_tree.join(pointer.strip_prefix("gitdir:")?.trim())));
+    target.unwrap_or(git)
+}
+
 /// The git folder that all worktrees of one repository share.
 pub fn common_git_dir(work_tree: &Path) -> Option<PathBuf> {
-    let git = work_tree.join(".git");
-    if git.is_dir() {
-        return platform::canonical(git).ok();
-    }
-    let read = |file: PathBuf| file.is_file().then(|| std::fs::read_to_string(file).ok())?;
-    let own = work_tree.join(read(git)?.strip_prefix("gitdir:")?.trim());
-    let common = read(own.join("commondir")).unwrap_or_default();
-    platform::canonical(own.join(common.trim())).ok()
+    let own = own_git_dir(work_tree);
+    let common = read_plain(&own.join("commondir")).unwrap_or_default();
+    platform::canonical(own.join(common.trim())).ok().filter(|folder| folder.is_dir())
+}
+
+/// Reading a pipe would never end.
+fn read_plain(file: &Path) -> Option<String> {
+    file.is_file().then(|| std::fs::read_to_string(file).ok())?
 }

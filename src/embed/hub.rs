@@ -5,18 +5,12 @@ use std::path::Path;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::http::{Response, StatusCode, Uri, header};
+use axum::http::{Request, Response, StatusCode, Uri, header};
 use futures::StreamExt;
-use hyper_rustls::HttpsConnectorBuilder;
-use hyper_util::client::legacy::Client;
-use hyper_util::client::legacy::connect::HttpConnector;
-use hyper_util::client::legacy::connect::proxy::Tunnel;
-use hyper_util::client::proxy::matcher::Matcher;
-use hyper_util::rt::TokioExecutor;
 
 use super::source::{POOLING, Source, TOKENIZER, WEIGHTS};
-use crate::base::platform;
 use crate::base::refusal::{Code, OrFail, Result};
+use crate::base::{http, platform};
 
 const DEFAULT_HUB: &str = "https://huggingface.co";
 const MAX_REDIRECTS: usize = 8;
@@ -89,24 +83,7 @@ async fn follow(mut address: Uri) -> std::result::Result<Response<Body>, Failure
 }
 
 async fn get(address: Uri) -> std::result::Result<Response<Body>, Failure> {
-    let client = Client::builder(TokioExecutor::new());
-    #[expect(deprecated, reason = "its successor needs a C build of its own")]
-    let provider = rustls::crypto::ring::default_provider;
-    let secure = || HttpsConnectorBuilder::new().with_provider_and_native_roots(provider());
-    let response = match (address.scheme_str(), Matcher::from_env().intercept(&address)) {
-        (Some("http"), _) => client.build_http::<Body>().get(address).await,
-        (_, None) => client.build::<_, Body>(secure()?.https_only().enable_http1().build()).get(address).await,
-        (_, Some(proxy)) => {
-            let mut tunnel = Tunnel::new(proxy.uri().clone(), HttpConnector::new());
-            if let Some(credentials) = proxy.basic_auth() {
-                tunnel = tunnel.with_auth(credentials.clone());
-            }
-            client.build::<_, Body>(secure()?.https_only().enable_http1().wrap_connector(tunnel)).get(address).await
-        }
-    };
-    // The client's own message is only "client error".
-    let cause = |error: &dyn std::error::Error| {
-        std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error).to_string()
-    };
-    Ok(response.map_err(|error| cause(&error))?.map(Body::new))
+    let send = http::connect(&address).map_err(|refusal| refusal.message)?;
+    let response = send(Request::get(address).body(Body::empty())?).await;
+    Ok(response.map_err(|error| http::root_cause(&error))?.map(Body::new))
 }

@@ -1,11 +1,10 @@
 //! The state of the work tree: its branch, what differs from the last commit, and what git is in the middle of.
 
-use std::path::PathBuf;
-
 use super::{Entry, Id, Repository, lossy, path_of};
 use crate::base::path::RelPath;
 use crate::base::platform;
 use crate::base::refusal::Result;
+use crate::base::root;
 
 #[derive(Debug, Default)]
 pub struct Status {
@@ -75,7 +74,7 @@ impl Repository {
 
     /// Such as `merge of 1a2b3c4d` or `rebase of topic, step 2 of 5`.
     pub fn operation(&self) -> Option<String> {
-        let git = self.own_git_dir();
+        let git = root::own_git_dir(&self.root);
         let read = |name: &str| std::fs::read_to_string(git.join(name)).ok().map(|text| text.trim().to_owned());
         for (folder, step, steps) in [("rebase-merge", "msgnum", "end"), ("rebase-apply", "next", "last")] {
             if !git.join(folder).is_dir() {
@@ -90,12 +89,6 @@ impl Repository {
             .iter()
             .find_map(|(file, name)| Some(format!("{name} of {}", Id(read(file)?).short())))
             .or_else(|| git.join("BISECT_LOG").exists().then(|| "bisect".into()))
-    }
-
-    fn own_git_dir(&self) -> PathBuf {
-        let git = self.root.join(".git");
-        let pointer = std::fs::read_to_string(&git).unwrap_or_default();
-        pointer.strip_prefix("gitdir:").map_or(git, |target| self.root.join(target.trim()))
     }
 }
 

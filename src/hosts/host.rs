@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::formats::strings;
 use super::hooks::Dialect;
 use super::rules::Denials;
-use crate::base::platform;
+use crate::base::{home, platform};
 
 /// The name of our entry in a host's list of servers.
 pub const SERVER_NAME: &str = "parsimon";
@@ -126,18 +126,16 @@ impl Host {
             ("~", _) => std::env::home_dir()?,
             ("@", _) => self.path(self.folder, &Scope::User)?,
             ("%apps", _) if cfg!(target_os = "macos") => std::env::home_dir()?.join("Library/Application Support"),
-            ("%apps", _) if cfg!(windows) => variable("APPDATA")?,
-            ("%config" | "%apps", _) => variable("XDG_CONFIG_HOME").or_else(|| self.expand("~/.config", scope))?,
-            _ if first.starts_with('$') => variable(&first[1..])?,
+            ("%apps", _) if cfg!(windows) => home::from_env("APPDATA")?,
+            ("%config" | "%apps", _) => {
+                home::from_env("XDG_CONFIG_HOME").or_else(|| self.expand("~/.config", scope))?
+            }
+            _ if first.starts_with('$') => home::from_env(&first[1..])?,
             (_, Scope::Project(root)) => root.join(first),
             (_, Scope::User) => return None,
         };
         Some(if rest.is_empty() { base } else { base.join(rest) })
     }
-}
-
-fn variable(name: &str) -> Option<PathBuf> {
-    std::env::var_os(name).filter(|value| !value.is_empty()).and_then(|value| std::path::absolute(value).ok())
 }
 
 /// How an entry starts its server, whichever of the hosts' spellings it uses.

@@ -3,27 +3,17 @@
 //! Invariant: the destination follows from the path that the client was given. It is never guessed from a body or a
 //! key, so no provider is sent another's key.
 
-use std::error::Error;
 use std::net::IpAddr;
 use std::str::FromStr;
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use axum::body::Body;
 use axum::http::{HeaderMap, Request, Response, Uri};
 use hyper::body::Incoming;
-use hyper_rustls::HttpsConnectorBuilder;
-use hyper_util::client::legacy::connect::proxy::Tunnel;
-use hyper_util::client::legacy::connect::{Connect, HttpConnector};
-use hyper_util::client::legacy::{Client, ResponseFuture};
-use hyper_util::client::proxy::matcher::Matcher;
-use hyper_util::rt::{TokioExecutor, TokioTimer};
 
+use crate::base::http::{self, Sender};
 use crate::base::refusal::{Code, OrFail, Result};
 
-/// Only connecting has a limit. A model may think for as long as its client will wait.
-const CONNECT_LIMIT: Duration = Duration::from_secs(30);
-const KEEPALIVE: Duration = Duration::from_secs(30);
 /// Codex sends this header when it is signed in to ChatGPT, whose tokens only the second address accepts.
 const CHATGPT: (&str, &str) = ("chatgpt-account-id", "https://chatgpt.com/backend-api/codex");
 
@@ -97,8 +87,6 @@ pub fn is_loopback(host: &str) -> bool {
     host == "localhost" || host.trim_matches(['[', ']']).parse::<IpAddr>().is_ok_and(|address| address.is_loopback())
 }
 
-type Sender = Box<dyn Fn(Request<Body>) -> ResponseFuture + Send + Sync>;
-
 pub struct Upstream {
     base: BaseUrl,
     /// Made on first use, since it loads the system's certificates.
@@ -113,44 +101,11 @@ impl Upstream {
     /// An error names the host alone, since a query string may hold a key.
     pub async fn send(&self, path_and_query: &str, mut request: Request<Body>) -> Result<Response<Incoming>> {
         *request.uri_mut() = self.base.join(path_and_query).parse().or_fail("address the request")?;
-        let send = self.sender.get_or_init(|| connect(&self.base)).as_ref().map_err(Clone::clone)?;
+        let send = self.sender.get_or_init(|| http::connect(&self.base.0)).as_ref().map_err(Clone::clone)?;
         send(request).await.map_err(|error| {
-            let causes = std::iter::successors(error.source(), |&cause| cause.source());
-            let cause = causes.last().map_or_else(|| error.to_string(), ToString::to_string);
-            Code::Failed.because(format!("could not reach {}: {cause}", self.base.origin()))
+            Code::Failed.because(format!("could not reach {}: {}", self.base.origin(), http::root_cause(&error)))
         })
     }
-}
-
-fn connect(base: &BaseUrl) -> Result<Sender> {
-    let mut tcp = HttpConnector::new();
-    tcp.enforce_http(false);
-    tcp.set_nodelay(true);
-    tcp.set_keepalive(Some(KEEPALIVE));
-    tcp.set_connect_timeout(Some(CONNECT_LIMIT));
-    if base.0.scheme_str() == Some("http") {
-        return Ok(sender(tcp));
-    }
-    #[expect(deprecated, reason = "ring lacks post-quantum key exchange, but the other provider is a large C build")]
-    let provider = rustls::crypto::ring::default_provider();
-    let tls = HttpsConnectorBuilder::new().with_provider_and_native_roots(provider);
-    let tls = tls.or_fail("load the system's certificates")?.https_only().enable_http1();
-    let Some(gateway) = Matcher::from_env().intercept(&base.0) else {
-        return Ok(sender(tls.wrap_connector(tcp)));
-    };
-    if gateway.uri().scheme_str() != Some("http") {
-        return Err(Code::Failed.because("set HTTPS_PROXY to an http:// address; no other kind is supported"));
-    }
-    let mut tunnel = Tunnel::new(gateway.uri().clone(), tcp);
-    if let Some(credentials) = gateway.basic_auth() {
-        tunnel = tunnel.with_auth(credentials.clone());
-    }
-    Ok(sender(tls.wrap_connector(tunnel)))
-}
-
-fn sender(connector: impl Connect + Clone + Send + Sync + 'static) -> Sender {
-    let client = Client::builder(TokioExecutor::new()).pool_timer(TokioTimer::new()).build(connector);
-    Box::new(move |request| client.request(request))
 }
 
 /// Each upstream with the folder under which the proxy offers it.

@@ -21,6 +21,8 @@ pub const FILE: DefId = 0;
 pub const UNKNOWN: ExprId = 0;
 /// The name under which a container lists its wildcard imports.
 pub const WILDCARD: &str = "*";
+/// The name under which a CommonJS module lists the value that it exports as a whole.
+pub const WHOLE_EXPORT: &str = "module.exports";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Model {

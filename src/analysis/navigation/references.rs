@@ -6,7 +6,7 @@ use super::definitions::{confidence_of, namesakes};
 use super::{Confidence, Role, Target, by_name, importers};
 use crate::analysis::hierarchy;
 use crate::db::{self, Db, DefRef, Entity, File, Miss, Resolved, Resolver, Unit, View, modules};
-use crate::syntax::model::{Expr, FILE, Flags, Model, Sort, Spaces};
+use crate::syntax::model::{Expr, FILE, Flags, Model, Sort, Spaces, WHOLE_EXPORT};
 use crate::syntax::rules::Modules;
 use crate::syntax::{Kind, Use};
 use crate::text::Span;
@@ -238,5 +238,3 @@ impl Search<'_, '_> {
         }
     }
 }
-
-const WHOLE_EXPORT: &str = "module.exports";

@@ -4,11 +4,8 @@ use super::resolver::{Resolver, Task};
 use super::types::{DefRef, Found, Hit, Miss, Ty, Unit};
 use crate::db::modules::{self, Located, cargo, python};
 use crate::syntax::Kind;
-use crate::syntax::model::{Expr, ExprId, FILE, Flags, Sort, Spaces, WILDCARD};
+use crate::syntax::model::{Expr, ExprId, FILE, Flags, Sort, Spaces, WHOLE_EXPORT, WILDCARD};
 use crate::syntax::rules::Modules;
-
-/// The name under which a CommonJS module lists the value that it exports as a whole.
-pub(super) const WHOLE_EXPORT: &str = "module.exports";
 
 /// Who asks for a member of a module.
 #[derive(Clone, Copy, PartialEq)]

@@ -43,6 +43,5 @@ pub fn root_of(uri: &Url, roots: &[PathBuf]) -> Option<PathBuf> {
 }
 
 fn is_linked_worktree(tree: &Path) -> bool {
-    let pointer = std::fs::read_to_string(tree.join(".git")).unwrap_or_default();
-    pointer.strip_prefix("gitdir:").is_some_and(|own| tree.join(own.trim()).join("commondir").exists())
+    root::own_git_dir(tree).join("commondir").exists()
 }

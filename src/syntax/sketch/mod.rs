@@ -18,7 +18,7 @@ use super::Language;
 use crate::text::Span;
 
 /// What JavaScript's `module.exports` and `exports` are called.
-pub const EXPORTS: &str = "module.exports";
+pub const EXPORTS: &str = super::model::WHOLE_EXPORT;
 /// The name to which a wildcard import is bound.
 pub const EVERYTHING: &str = "*";
 /// The field under which a literal of Go keeps its type.

@@ -7,6 +7,7 @@ use super::{MemoryArgs, find, now};
 use crate::analysis::anchors;
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::base::refusal::{Code, Result};
+use crate::base::root;
 use crate::embed::{self, Phrase};
 use crate::store::memory::{Anchor, Memory, Note, Saved, checked_text, project_key};
 use crate::tools::Context;
@@ -110,10 +111,7 @@ pub fn cited_names(text: &str) -> Vec<&str> {
 
 /// `None` outside a repository and on a detached head.
 pub fn branch(root: &Path) -> Option<String> {
-    let git = root.join(".git");
-    let own =
-        if git.is_file() { root.join(std::fs::read_to_string(git).ok()?.strip_prefix("gitdir:")?.trim()) } else { git };
-    let head = std::fs::read_to_string(own.join("HEAD")).ok()?;
+    let head = std::fs::read_to_string(root::own_git_dir(root).join("HEAD")).ok()?;
     // A repository that keeps its references in tables has only a placeholder here.
     Some(head.strip_prefix("ref: refs/heads/")?.trim().to_owned()).filter(|branch| branch != ".invalid")
 }

@@ -3,12 +3,11 @@
 use std::cmp::Reverse;
 
 use crate::db::modules::{self, include};
-use crate::db::resolve::lookup::WHOLE_EXPORT;
 use crate::db::resolve::resolver::Resolver;
 use crate::db::resolve::types::{DefRef, Found, Miss, Ty, Unit};
 use crate::db::{File, files_defining, files_mentioning};
 use crate::syntax::Kind;
-use crate::syntax::model::{Expr, FILE, Flags, Spaces};
+use crate::syntax::model::{Expr, FILE, Flags, Spaces, WHOLE_EXPORT};
 
 impl<'db> Resolver<'db> {
     pub(super) fn find_in_lua(&mut self, unit: Unit, expr: Expr) -> Option<Found<'db>> {
