@@ -6,14 +6,14 @@
 pub mod hub;
 #[cfg_attr(not(feature = "embeddings"), path = "no_model.rs")]
 mod model;
+mod recent;
 mod source;
 mod vectors;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, OnceLock, mpsc};
 
-use parking_lot::{Mutex, RwLock};
-use rustc_hash::FxHashMap;
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 pub use source::Source;
@@ -22,6 +22,7 @@ use crate::base::process;
 use crate::base::refusal::{Code, Result};
 use crate::text::ContentHash;
 use model::Model;
+use recent::Recent;
 use vectors::{Vector, VectorCache};
 
 /// Texts embedded between two writes to the cache.
@@ -77,8 +78,7 @@ pub struct Compared {
 struct Shared {
     model: OnceLock<Model>,
     problem: OnceLock<String>,
-    /// `None` while it waits its turn.
-    vectors: RwLock<FxHashMap<ContentHash, Option<Vector>>>,
+    vectors: Mutex<Recent>,
 }
 
 /// Dropping it ends its thread.
@@ -123,19 +123,16 @@ impl Embedder {
         let asked = asked.map(|values| Vector::of(&values));
         let mut readiness = Readiness { problem: self.shared.problem.get().cloned(), ..Readiness::default() };
         let (mut likeness, mut missing) = (Vec::new(), Vec::new());
-        let vectors = self.shared.vectors.read();
+        let mut vectors = self.shared.vectors.lock();
         for phrase in phrases {
-            let known = vectors.get(&phrase.hash);
-            missing.extend(known.is_none().then(|| phrase.clone()));
-            let vector = known.and_then(Option::as_ref);
+            let (vector, is_new) = vectors.ask(phrase.hash);
+            missing.extend(is_new.then(|| phrase.clone()));
             readiness.total += 1;
             readiness.embedded += usize::from(vector.is_some());
             likeness.extend(asked.as_ref().map(|asked| vector.map(|vector| vector.cosine(asked))));
         }
-        drop(vectors);
+        vectors.end_round(readiness.total);
         if !missing.is_empty() && readiness.problem.is_none() {
-            let mut vectors = self.shared.vectors.write();
-            missing.retain(|phrase| !vectors.contains_key(&phrase.hash) && vectors.insert(phrase.hash, None).is_none());
             let _ = self.wanted.send(missing);
         }
         Compared { likeness, readiness }
@@ -160,7 +157,7 @@ fn work(source: &Source, shared: &Arc<Shared>, queue: &mpsc::Receiver<Vec<Phrase
             Ok(phrases) => {
                 for phrase in phrases {
                     match cache.get(phrase.hash) {
-                        Some(vector) => drop(shared.vectors.write().insert(phrase.hash, Some(vector))),
+                        Some(vector) => shared.vectors.lock().fill(phrase.hash, vector),
                         None => waiting.push(phrase),
                     }
                 }
@@ -173,7 +170,7 @@ fn work(source: &Source, shared: &Arc<Shared>, queue: &mpsc::Receiver<Vec<Phrase
                 let made: Vec<_> =
                     batch.iter().zip(vectors).map(|(it, values)| (it.hash, Vector::of(&values))).collect();
                 cache.put(&made);
-                shared.vectors.write().extend(made.into_iter().map(|(hash, vector)| (hash, Some(vector))));
+                made.into_iter().for_each(|(hash, vector)| shared.vectors.lock().fill(hash, vector));
             }
         }
     }
