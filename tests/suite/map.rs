@@ -150,6 +150,15 @@ def test_it(): _tested()
 }
 
 #[test]
+fn a_named_expression_is_not_dead() {
+    check_dead(
+        "//- /a.js\nregister(class Widget {}, async function later() {});\nconst A = class B {};\nuse(A);\n\
+         // Left over:\nclass Unused {}\nexport {};\n",
+        &["exact Unused"],
+    );
+}
+
+#[test]
 fn dead_go_typescript_and_java() {
     check_dead(
         "

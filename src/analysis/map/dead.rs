@@ -160,6 +160,7 @@ impl<'db> Reach<'db> {
             let is_visible = facts.ancestry(id).all(is_public);
             let reacher = match reachers::of_form(facts, &text, shape, id) {
                 _ if is_outlined || implicit::is_called_unseen(language, &text, symbol) => Some(Reacher::Sure),
+                _ if reachers::is_named_expression(language, &text, symbol) => Some(Reacher::Sure),
                 _ if links.role != Role::Source || is_offered || (is_visible && exposure == Exposure::Open) => {
                     Some(Reacher::Sure)
                 }

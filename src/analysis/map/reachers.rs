@@ -163,6 +163,17 @@ fn is_ambient(text: &Text, symbol: &Symbol) -> bool {
     symbol.kind == Kind::Interface && openings.next().is_some_and(|line| line.starts_with("declare "))
 }
 
+/// As in JavaScript's `register(class Widget {})`: what stands around it takes its value, so nothing need name it.
+pub fn is_named_expression(language: &str, text: &Text, symbol: &Symbol) -> bool {
+    let lead = text.slice(Span { start: symbol.span.start, end: symbol.name_span.start });
+    let start = symbol.doc.map_or(symbol.span.start, |doc| doc.start.min(symbol.span.start));
+    let before = text.slice(Span { start: 0, end: start }).trim_end();
+    let is_operand = before.ends_with(['(', '[', ',', '=', ':', '?', '!', '|', '&']) || before.ends_with("=>");
+    matches!(language, "javascript" | "typescript" | "tsx")
+        && matches!(words::words(lead).find(|word| *word != "async"), Some("class" | "function"))
+        && (is_operand || before.rsplit(char::is_whitespace).next() == Some("new"))
+}
+
 /// What reaches a symbol by its own form, whatever its file offers.
 pub fn of_form(facts: &Facts, text: &Text, shape: links::Shape, id: SymbolId) -> Option<Reacher> {
     let symbol = facts.symbol(id);
