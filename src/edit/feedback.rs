@@ -149,7 +149,13 @@ pub fn prepare(caller: &Caller, changes: &[Change], followed: &[String]) -> Resu
             let overrides = overrides.into_iter().map(|it| place(snapshot, it.file, it.span, None));
             let callers =
                 overrides.chain(uses.into_iter().map(|it| place(snapshot, it.file, it.span, Some(it.confidence))));
-            Some(Affected { symbol: symbols::name_in_file(&document.facts, id), change, callers: callers.collect() })
+            let unparsed = graph::unparsed_users(db, view, found).into_iter().filter_map(|file| {
+                let name = &document.facts.symbol(id).name;
+                let start = text::words::occurrences(&snapshot.text(file), name).next()?;
+                Some(place(snapshot, file, (start..start + name.len()).into(), Some(Confidence::Possible)))
+            });
+            let callers = callers.chain(unparsed).collect();
+            Some(Affected { symbol: symbols::name_in_file(&document.facts, id), change, callers })
         });
         let importers =
             gone.iter().filter_map(|path| snapshot.file(path)).flat_map(|file| navigation::importers(db, view, file));

@@ -13,15 +13,20 @@ pub fn remark(scope: &Scope, call: &Call) -> Option<String> {
     let folder = RelPath::under(scope.root(), &call.cwd).filter(|folder| !folder.is_empty())?;
     let values = call.args.values();
     let edits = values.get("edits").and_then(Value::as_array).into_iter().flatten().filter_map(Value::as_object);
-    let fields = edits.chain([values]).flat_map(|it| ["path", "move", "targets", "symbol"].map(|name| it.get(name)));
-    let items = fields.flatten().flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
-    items.filter_map(Value::as_str).find_map(|written| {
+    let edits: Vec<_> = edits.chain([values]).collect();
+    let texts = |names: &'static [&str]| {
+        let fields = edits.iter().flat_map(move |it| names.iter().filter_map(move |&name| it.get(name)));
+        fields.flat_map(|it| it.as_array().map_or(std::slice::from_ref(it), Vec::as_slice)).filter_map(Value::as_str)
+    };
+    let mut paths = texts(&["path", "move", "targets"]).chain(texts(&["symbol"]).filter(|symbol| symbol.contains('#')));
+    let remark_on = |written: &str| {
         let given = written.split(['#', ':']).next().filter(|it| !it.is_empty() && Path::new(it).is_relative())?;
         let (taken, own) = (scope.resolve(given, &call.cwd).ok()?, folder.join(given)?);
-        let is_bare_symbol = given == written && values.get("symbol").is_some_and(|symbol| symbol == written);
-        let is_created = call.tool == "edit" && !given.contains(['*', '{']) && !scope.absolute(&taken).exists();
+        let is_plain = given == written && !given.contains(['*', '?', '{', '!']);
+        let is_created = call.tool == "edit" && is_plain && !scope.absolute(&taken).exists();
         let is_doubtful = (is_created && !taken.is_within(&folder)) || scope.absolute(&own).exists();
-        (is_doubtful && !is_bare_symbol && taken == RelPath::default().join(given)? && taken != own)
+        (is_doubtful && taken == RelPath::default().join(given)?)
             .then(|| format!("{taken} is at the root, not in {folder}/"))
-    })
+    };
+    paths.find_map(remark_on)
 }

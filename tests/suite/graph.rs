@@ -420,6 +420,7 @@ fn a_file_that_names_the_symbol_but_was_not_parsed_is_named() {
     }
     sandbox.ok(&["index"]);
     assert!(sandbox.ok(&["read", "f"]).contains("0 callers, 1 possible"));
+    assert!(sandbox.ok(&["edit", "--symbol", "f", "--delete"]).contains("huge.py:1 (possible)"));
 }
 
 #[test]

@@ -94,4 +94,5 @@ fn a_path_that_was_taken_from_the_root_says_so_in_a_subfolder() {
     {
         assert!(!run(args).contains("at the root"), "{args:?}");
     }
+    assert!(!run(&["edit", r#"[{"symbol": "own", "rename": "mine"}]"#]).contains("at the root"));
 }
