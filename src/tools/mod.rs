@@ -8,6 +8,7 @@ mod dependency;
 mod edit;
 mod editor;
 mod embeddings;
+mod excerpts;
 pub mod exec;
 mod git;
 mod graph;

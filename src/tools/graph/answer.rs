@@ -11,8 +11,8 @@ use crate::db::{File, SymbolRef};
 use crate::text::counted;
 use crate::text::tokens::{Budget, Page};
 use crate::tools::Answer;
+use crate::tools::excerpts::{describe_unsaved, excerpt, tell_namesakes_apart, under_heading};
 use crate::tools::map::routes::Listed;
-use crate::tools::search::{describe_unsaved, excerpt, tell_namesakes_apart, under_heading};
 use crate::workspace::Snapshot;
 
 #[derive(Serialize)]

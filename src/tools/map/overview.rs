@@ -15,7 +15,7 @@ use crate::db::{self, Db, File, SymbolRef, View};
 use crate::syntax::Kind;
 use crate::text::tokens::{Budget, Page};
 use crate::text::{self, counted};
-use crate::tools::search::under_heading;
+use crate::tools::excerpts::under_heading;
 use crate::tools::{Answer, Context};
 use crate::workspace::Snapshot;
 

@@ -10,7 +10,7 @@ use crate::base::path::RelPath;
 use crate::text::counted;
 use crate::text::tokens::Budget;
 use crate::tools::Answer;
-use crate::tools::search::describe_unsaved;
+use crate::tools::excerpts::describe_unsaved;
 use crate::workspace::Snapshot;
 
 const SHOWN_NOTES: usize = 6;

@@ -17,7 +17,7 @@ use crate::syntax::embedded::cells;
 use crate::syntax::{Language, SymbolId};
 use crate::text::tokens::Budget;
 use crate::text::{Span, Text, counted};
-use crate::tools::search::describe_unsaved;
+use crate::tools::excerpts::describe_unsaved;
 use crate::tools::usage::{self, Usage};
 use crate::tools::{Context, receipt};
 use crate::workspace::{Document, Snapshot, Unreadable};

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::{Hit, Search, describe_unsaved, excerpt};
+use super::{Hit, Search};
 use crate::analysis::concept::{self, Place};
 use crate::analysis::documents;
 use crate::analysis::navigation::{self, Meaning};
@@ -15,6 +15,7 @@ use crate::db::SymbolRef;
 use crate::embed;
 use crate::text::tokens::{Budget, Page};
 use crate::text::{self, Span, counted, terms};
+use crate::tools::excerpts::{describe_unsaved, excerpt};
 use crate::tools::{Answer, notation};
 use crate::workspace::{Document, Snapshot};
 

@@ -11,6 +11,7 @@ use crate::base::refusal::Result;
 use crate::db::{self, Content, File, SymbolRef};
 use crate::syntax::Language;
 use crate::text::counted;
+use crate::tools::excerpts::tell_namesakes_apart;
 use crate::workspace::{Document, Snapshot};
 
 /// When not everything fits, one file may take this many places before the next has its turn.
@@ -117,7 +118,7 @@ impl Search<'_> {
                 others.iter().filter(|(defines, _)| *defines).map(|(_, hit)| hit.path.clone()).collect();
             others.sort_by_key(|(_, hit)| !defining.contains(&hit.path));
         }
-        super::tell_namesakes_apart(others.iter_mut().map(|(_, hit)| (&hit.path, &mut hit.symbol)));
+        tell_namesakes_apart(others.iter_mut().map(|(_, hit)| (&hit.path, &mut hit.symbol)));
         hits.results.extend(others.into_iter().map(|(_, hit)| hit));
         hits
     }

@@ -13,9 +13,8 @@ mod surroundings;
 
 use serde::Deserialize;
 
-pub use hits::{Hit, Hits, describe_unsaved, excerpt, tell_namesakes_apart, under_heading};
-
 use filter::Filter;
+use hits::{Hit, Hits};
 
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::analysis::name_match::Fit;
