@@ -3,7 +3,7 @@
 use super::navigation::{Confidence, Target};
 use crate::db::{self, Db, DefRef, File, Resolver, SymbolRef, Unit, View, modules};
 use crate::syntax::Kind;
-use crate::syntax::model::{Flags, Sort};
+use crate::syntax::model::{Expr, Flags, Sort};
 
 /// For a type, its direct supertypes and the interfaces that it implements. For a method, all that it overrides or
 /// implements, the nearest first. Only what the workspace defines is listed.
@@ -80,7 +80,7 @@ fn related<'db>(
 ) -> Vec<Target> {
     let Some(&def) = Target::of_symbol(db, view, symbol).defs(db, view).first() else { return Vec::new() };
     let mut resolver = Resolver::at(db, view, symbol.file, &db::facts(db, view, symbol.file).model);
-    // Methods are compared by name and number of parameters, not by their types.
+    // Methods are compared by name and number of parameters, and only roughly by their types.
     let confidence = if resolver.rules(def.unit).structural { Confidence::Likely } else { Confidence::Exact };
     let mut targets = Vec::new();
     for other in find(&mut resolver, def).into_iter().filter(|&other| other != def) {
@@ -146,7 +146,40 @@ fn satisfies(resolver: &mut Resolver, ty: DefRef, interface: DefRef) -> bool {
     let (own, wanted) = (methods(resolver, ty), methods(resolver, interface));
     let shape =
         |method: DefRef| (resolver.name(method), resolver.parameter_count(method), resolver.def(method).ty == 0);
-    wanted.iter().all(|&wanted| own.iter().any(|&own| shape(own) == shape(wanted)))
+    let counterpart = |&wanted: &DefRef| Some((own.iter().copied().find(|&own| shape(own) == shape(wanted))?, wanted));
+    let pairs: Option<Vec<(DefRef, DefRef)>> = wanted.iter().map(counterpart).collect();
+    pairs.is_some_and(|pairs| pairs.into_iter().all(|(own, wanted)| may_take_the_same(resolver, own, wanted)))
+}
+
+/// False only if one takes a slice, a map or a channel where the other is known to take something else.
+fn may_take_the_same(resolver: &mut Resolver, one: DefRef, other: DefRef) -> bool {
+    let [ones, others] = [one, other].map(|method| {
+        let parameters = resolver.model(method.unit).list(resolver.def(method).parameters);
+        parameters.iter().map(move |&id| method.with(id))
+    });
+    ones.zip(others).all(|(one, other)| {
+        let kinds = is_collection(resolver, one).zip(is_collection(resolver, other));
+        kinds.is_none_or(|(one, other)| one == other)
+    })
+}
+
+/// Whether that is its declared type, or what the name of that type stands for.
+fn is_collection(resolver: &mut Resolver, mut def: DefRef) -> Option<bool> {
+    for _ in 0..2 {
+        let (model, ty) = (resolver.model(def.unit), resolver.def(def).ty);
+        if matches!(model.expr(ty), Expr::Builtin { .. }) {
+            return Some(true);
+        }
+        let name = model.last_name(ty)?;
+        if matches!(name, "bool" | "string" | "int" | "int64" | "error") {
+            return Some(false);
+        }
+        def = resolver.types_in(def).first().copied().filter(|&it| resolver.name(it) == name)?;
+        if !resolver.def(def).is(Kind::TypeAlias) {
+            return resolver.def(def).sort.is_container().then_some(false);
+        }
+    }
+    None
 }
 
 /// The namesakes of `method` in the interfaces whose every method `ty` has.

@@ -43,6 +43,8 @@ pub fn add_parameter(draft: &mut Draft, given: &str, parameter: &str, argument: 
     let done = format!("added {} to {}{calls}", extension.parameter, extension.function);
     summarise(draft, done, "", extension.declarations.get(1..).unwrap_or_default(), extension.unfollowed);
     draft.places += extension.calls + extension.declarations.len();
+    let lambdas = |interface| format!("lambdas that implement {interface} were not looked for");
+    draft.notes.extend(extension.functional.iter().map(lambdas));
     draft.followed.extend(extension.declarations);
     draft.left.extend(extension.left);
     Ok(())

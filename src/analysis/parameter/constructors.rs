@@ -121,7 +121,9 @@ fn add_constructions(snapshot: &Snapshot, uses: &mut Uses, class: DefRef, is_sur
                 && reference.role == Role::Read
                 && !after.starts_with(['.', ':'])
                 && !before.ends_with("instanceof");
-        let is_call = reference.role == Role::Call || after.starts_with('(') || before.ends_with("new");
+        let is_call = reference.role == Role::Call
+            || after.starts_with('(')
+            || before.ends_with("new") && !after.starts_with('.');
         match reference.confidence {
             _ if !is_call && !is_value => {}
             // The resolver has chosen among the overloads.

@@ -5,7 +5,7 @@ use crate::analysis::rename::{self, Leftover, Subject};
 use crate::base::refusal::{Code, Result};
 use crate::db::{self, DefRef, Entity, File, Resolver};
 use crate::syntax::Kind;
-use crate::syntax::model::{FILE, Sort};
+use crate::syntax::model::{FILE, Flags, Sort};
 use crate::text::Span;
 use crate::workspace::Snapshot;
 
@@ -27,6 +27,8 @@ pub struct Uses {
     pub sites: Vec<Site>,
     pub left: Vec<Leftover>,
     pub unfollowed: usize,
+    /// The interfaces that a lambda can implement, which no search finds.
+    pub functional: Vec<String>,
 }
 
 impl Uses {
@@ -37,6 +39,18 @@ impl Uses {
     pub fn add(&mut self, reference: &Reference, is_guess: bool) {
         let rivals = if is_guess { self.rivals.clone() } else { Vec::new() };
         self.sites.push(Site { file: reference.file, span: reference.span, role: reference.role, rivals });
+    }
+
+    /// A CommonJS module can call what it defines as `exports.name`, which is not resolved.
+    fn add_own_exports(&mut self, snapshot: &Snapshot, file: File, name: Span) {
+        let text = snapshot.text(file);
+        let is_export = |span: Span| text[..span.start as usize].ends_with("exports.");
+        if is_export(name) {
+            let uses = snapshot.facts(file).uses.iter();
+            let uses =
+                uses.filter(|it| it.span != name && is_export(it.span) && text.slice(it.span) == text.slice(name));
+            self.sites.extend(uses.map(|it| Site { file, span: it.span, role: it.role, rivals: Vec::new() }));
+        }
     }
 
     /// Adds the calls for which another overload was only guessed.
@@ -74,6 +88,11 @@ pub fn of_function(snapshot: &Snapshot, subject: &Subject, force: bool) -> Resul
         }
         uses.declarations.push(member);
         names.push((file, facts.places[member.id as usize].name));
+        if is_sole_abstract_method(snapshot, file, member) {
+            uses.functional.push(facts.model.def_name(def.parent).to_owned());
+            uses.doubt(snapshot, file, facts.places[def.parent as usize].name);
+        }
+        uses.add_own_exports(snapshot, file, facts.places[member.id as usize].name);
         // Only this search follows aliases.
         if !def.is(Kind::Method) {
             let aliases =
@@ -100,8 +119,19 @@ pub fn of_function(snapshot: &Snapshot, subject: &Subject, force: bool) -> Resul
         uses.sites.push(Site { file, span, role: used.role, rivals });
     }
     uses.add_guesses(snapshot);
-    uses.left = rename::leftovers(snapshot, subject, &family);
+    uses.left.extend(rename::leftovers(snapshot, subject, &family));
     Ok(uses)
+}
+
+fn is_sole_abstract_method(snapshot: &Snapshot, file: File, member: DefRef) -> bool {
+    let (facts, path) = (snapshot.facts(file), snapshot.path(file));
+    let (model, holder) = (&facts.model, facts.model.def(member.id).parent);
+    let head = facts.places[holder as usize].symbol.map_or(Span::default(), |id| facts.symbol(id).signature);
+    let takes_lambdas = path.has_extension(&["java"]) || snapshot.text(file).slice(head).contains("fun interface");
+    let is_abstract = |&&id: &&u32| model.def(id).is(Kind::Method) && model.def(id).flags.has(Flags::DECLARATION);
+    takes_lambdas
+        && model.def(holder).is(Kind::Interface)
+        && model.list(model.def(holder).members).iter().filter(is_abstract).eq([&member.id])
 }
 
 /// The namesakes among which a call has to choose.

@@ -124,6 +124,9 @@ f(...[1, 2]);
 "#;
     assert_eq!(listed(&check("f", "all: boolean = false", "true", fixture)), "b.ts:3 b.ts:4 b.ts:5");
     check("f", "b", "2", "//- /a.js\nconst f = «|(»a«|, b)» => a;\nf(1«|, 2»);\nmodule.exports = { f };\n");
+    check("f", "b", "2", "//- /a.js\nexports.f = function (a«|, b») {};\nexports.f(1«|, 2»);\n");
+    let fixture = "//- /f.ts\nexport const f = («|b: 2») => 1;\n//- /a.ts\nimport { f } from './f';\nf(«|2»);\n";
+    assert_eq!(listed(&check("f", "b: 2", "2", fixture)), "");
     let fixture = r#"
 //- /a.ts
 interface Sink { put: (a: string«|, n: number») => void }
@@ -217,6 +220,38 @@ class A {
 class B extends A { @Override void f(String a«|, boolean b») { super.f(a«|, true»); } }
 "#;
     assert_eq!(listed(&check("A.f@1", "boolean b", "true", fixture)), "A.java:5");
+}
+
+#[test]
+fn java_lists_what_may_be_a_lambda_or_a_call_and_nothing_else() {
+    let fixture = r#"
+//- /A.java
+interface I { void f(int a«|, int b»); }
+class A {
+    I i = a -> {};
+    void g(Library it) { it.get().f(1); }
+    void h(Library it) { it.get().f(1, 2, 3); }
+}
+"#;
+    let answer = check("I.f", "int b", "0", fixture);
+    has(&answer, &["lambdas that implement I"]);
+    assert_eq!(listed(&answer), "A.java:1 A.java:4");
+}
+
+#[test]
+fn a_go_method_that_takes_other_types_implements_no_interface() {
+    let fixture = r#"
+//- /go.mod
+module a
+//- /a.go
+package a
+type Name string
+type Pattern interface { Match(path []string) bool }
+type Spec struct{}
+func (s Spec) Match(name Name«|, fold bool») bool { return true }
+func f(p Pattern, s Spec) bool { return p.Match(nil) && s.Match(""«|, true») }
+"#;
+    check("Spec.Match", "fold bool", "true", fixture);
 }
 
 #[test]
