@@ -37,3 +37,4 @@ pub mod test_commands;
 #[cfg(test)]
 mod tests;
 pub mod text_search;
+pub mod under_test;

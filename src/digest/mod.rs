@@ -18,7 +18,7 @@ mod tests;
 mod views;
 mod wording;
 
-pub use general::Failures;
+pub use general::{Failures, Spot};
 pub use relevance::Relevance;
 pub use rules::Rule;
 use rules::Rules;
@@ -41,6 +41,7 @@ const BYTES_PER_TOKEN: usize = 3;
 const AIM_BYTES: usize = 1500;
 /// A digest must save enough to pay for the line that names its receipt.
 const MIN_SAVING: usize = 200;
+const MIN_TRIMMED: usize = 120;
 
 #[derive(Clone, Debug, Default)]
 pub struct Hints {
@@ -164,6 +165,14 @@ pub fn of_flood(sieve: Sieve, hints: &Hints) -> Digest {
 /// The failures in output that is too small to need a digest.
 pub fn failures(output: &str, hints: &Hints) -> Failures {
     of_lines(&terminal::lines(output), &Rules::applying_to(output, hints), hints).failures
+}
+
+/// A short test run without its runner's ornaments and passing tests. `None` unless that
+/// pays for the words that name a receipt. Places under `root` become relative to it.
+pub fn trimmed_run(output: &str, hints: &Hints, root: &std::path::Path) -> Option<String> {
+    let rules = Rules::applying_to(output, hints);
+    let text = general::trim(&terminal::lines(output), &rules, &root.join("").to_string_lossy());
+    (text.len() + MIN_TRIMMED <= output.len()).then_some(text)
 }
 
 fn of_lines(lines: &[Line], rules: &Rules, hints: &Hints) -> Digest {

@@ -10,6 +10,7 @@ mod documents;
 mod edit;
 mod embeddings;
 mod exec;
+mod failed_tests;
 #[cfg(target_os = "linux")]
 mod faults;
 mod freshness;

@@ -64,16 +64,79 @@ fn depth_adds_brief_helpers_and_constants_once() {
     ));
     assert!(!sandbox.ok(&["read", "top", "--depth", "1", "--brief"]).contains("LIMIT = 5"));
     expect![[r#"
-        a.py:2  1 helper left out: `graph` callees
+        a.py:2  helpers left out: long
         def top(): return near() + far() + long()
 
-        a.py:3
+        :3
         def near(): return LIMIT + top()
 
-        far.py:1
-        LIMIT = 5
+        far.py:1 LIMIT = 5
     "#]]
     .assert_eq(&sandbox.ok(&["read", "top", "near", "--depth", "9", "--brief"]));
+}
+
+#[test]
+fn depth_folds_docs_and_names_long_distant_helpers() {
+    let long = "    pass\n".repeat(20);
+    let source = format!(
+        "A = 1\nB = 2\ndef top():\n    \"\"\"Sums.\n\n    a\n    b\n    c\n    \"\"\"\n    return near() + B + A\n\
+         def near(): return far()\ndef far():\n{long}"
+    );
+    let sandbox = Sandbox::new(&format!("//- /a.py\n{source}"));
+    let answer = sandbox.ok(&["read", "top", "--depth", "2", "--brief"]);
+    expect![[r#"
+        a.py:3-10  helpers left out: far
+        def top():
+            """Sums.
+            … 4 lines of docs
+            """
+            return near() + B + A
+
+        :11
+        def near(): return far()
+
+        :1 A = 1
+        :2 B = 2
+    "#]]
+    .assert_eq(&answer);
+    assert!(sandbox.ok(&["read", "top", "--depth", "3", "--brief"]).contains("def far():"));
+    assert!(sandbox.ok(&["read", "top", "--brief"]).contains("    b\n"));
+    sandbox.write("a.py", source.replace('\n', "\r\n"));
+    assert_eq!(sandbox.ok(&["read", "top", "--depth", "2", "--brief"]), answer);
+}
+
+#[test]
+fn only_a_brief_read_answers_a_few_short_namesakes() {
+    let sandbox = Sandbox::new("//- /a.py\ndef run(): return 1\n//- /b.py\nclass B:\n    def run(self): return 2\n");
+    assert!(sandbox.run(&["read", "run"]).stderr.starts_with("ambiguous"));
+    expect![[r#"
+        a.py:1  run, definition 1 of 2
+        def run(): return 1
+
+        b.py:2  B.run, definition 2 of 2
+            def run(self): return 2
+    "#]]
+    .assert_eq(&sandbox.ok(&["read", "run", "--brief"]));
+    sandbox.write("c.py", format!("def run():\n{}", "    pass\n".repeat(150)));
+    assert!(sandbox.run(&["read", "run", "--brief"]).stderr.starts_with("ambiguous"));
+}
+
+#[test]
+fn overloads_share_a_heading_and_a_brief_read_has_only_their_code() {
+    let sandbox = Sandbox::new(
+        "//- /a.ts\nfunction f(a: string): void;\nfunction f(a: number): void;\nfunction f(a: unknown) {}\nf(1);\n",
+    );
+    let answer = sandbox.ok(&["read", "f"]);
+    assert_eq!((answer.matches("a.ts").count(), answer.matches("digest").count()), (1, 1), "{answer}");
+    assert!(answer.contains("\n:2-2  f@2"), "{answer}");
+    assert_eq!(sandbox.ok(&["read", "f", "--brief"]), "a.ts:3  2 signatures left out\nfunction f(a: unknown) {}\n");
+    assert!(sandbox.ok(&["graph", "f"]).contains(" of a.ts#f\n"));
+}
+
+#[test]
+fn an_outline_says_where_a_file_stops_parsing() {
+    let sandbox = Sandbox::new("//- /part.py\ndef ok(): ...\n)))(( class\ndef lost(:\n");
+    assert!(sandbox.ok(&["read", "part.py", "--mode", "outline"]).contains("line 2 does not parse"));
 }
 
 #[test]

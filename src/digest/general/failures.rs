@@ -1,6 +1,8 @@
 //! The failures in an output as data: names that hold from one run to the next, and the places that they point to.
 
-use super::classify::Role;
+use serde::{Deserialize, Serialize};
+
+use super::classify::{self, Role};
 use super::plan::{Plan, Rank};
 use super::records::{Record, Row};
 use crate::digest::patterns::{self, Pattern};
@@ -14,10 +16,21 @@ const MAX_PLACES: usize = 24;
 pub struct Failures {
     /// A test's name, or a file and a message. They hold no line number, which every edit would change.
     pub names: Vec<String>,
-    /// Paths as they were printed, each with a line, those of the first failures first.
-    pub places: Vec<(String, u32)>,
+    /// Those of the first failures first.
+    pub places: Vec<Spot>,
     /// Whether the names are those of tests.
     pub are_tests: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Spot {
+    /// As it was printed.
+    pub path: String,
+    pub line: u32,
+    /// For a frame that looks like a library's, the package that a file must declare to be meant.
+    pub package: Option<String>,
+    /// It belongs to the first failure, which was one of running code and not a compiler's or a linter's finding.
+    pub is_of_first_run: bool,
 }
 
 impl Failures {
@@ -51,24 +64,62 @@ pub fn gather(rows: &[Row], records: &[Record], plan: &Plan) -> Failures {
         .map(|name| crate::digest::shorten::squeezed(prefix(name, 200)))
         .collect();
 
+    Failures { names, are_tests, places: spots(rows, records, plan, are_tests) }
+}
+
+fn spots(rows: &[Row], records: &[Record], plan: &Plan, are_tests: bool) -> Vec<Spot> {
+    let failed = || records.iter().filter(|record| record.role.is_failure());
     let mut is_warning = vec![false; rows.len()];
     records
         .iter()
         .filter(|record| record.role == Role::Warning)
         .for_each(|record| is_warning[record.rows.clone()].fill(true));
-    let mut places: Vec<(usize, &str, u32)> = Vec::new();
+    let mut places: Vec<(usize, &str, u32, Option<&str>)> = Vec::new();
     for record in failed().filter(|record| plan.ranks[record.title] <= Rank::Further) {
-        places.extend(record.place.map(|(path, line)| (record.title, path, line)));
+        places.extend(record.place.map(|(path, line)| (record.title, path, line, None)));
     }
     for at in (0..rows.len()).filter(|&at| plan.ranks[at] <= Rank::Further && !is_warning[at]) {
         let is_own = rows[at].role != Role::Excerpt && !patterns::LIBRARY.is_match(rows[at].text);
-        places.extend(places::places(rows[at].text).filter(|_| is_own).map(|place| (at, place.path, place.line)));
+        places.extend(places::places(rows[at].text).filter(|_| is_own).map(|it| (at, it.path, it.line, None)));
+    }
+    // A trace with nothing but a library's frames may be that of the library's own tests.
+    if places.is_empty() {
+        for (at, row) in rows.iter().enumerate().filter(|(_, row)| row.role == Role::Frame).take(MAX_PLACES) {
+            let package = patterns::PACKAGE.first_groups(&[row.text]).pop();
+            places.extend(package.and(places::places(row.text).next()).map(|it| (at, it.path, it.line, package)));
+        }
     }
     places.sort_by_key(|&(at, ..)| at);
-    let places = grouped(places, |&(_, path, line)| (path, line));
-    Failures {
-        names,
-        are_tests,
-        places: places.iter().take(MAX_PLACES).map(|same| (same[0].1.to_owned(), same[0].2)).collect(),
-    }
+    let places: Vec<_> = grouped(places, |&(_, path, line, _)| (path, line)).iter().map(|same| same[0]).collect();
+
+    let Some(&(first, ..)) = places.first() else { return Vec::new() };
+    let sounds_run = |text: &str| text.contains("FAIL") || text.contains("Assertion");
+    let has_run = are_tests
+        || rows.iter().any(|row| row.role == Role::Frame)
+        || failed().any(|record| sounds_run(rows[record.title].text));
+    let opens_failure =
+        |row: &Row| if are_tests { row.role == Role::Heading } else { classify::leading_place(row.text).is_some() };
+    let second = (first + 1..rows.len()).find(|&at| opens_failure(&rows[at])).unwrap_or(rows.len());
+    let is_run =
+        has_run && !is_diagnostic(rows[first].text) && !rows.get(first + 1).is_some_and(|it| is_arrow(it.text));
+    let spot = |&(at, path, line, package): &(usize, &str, u32, Option<&str>)| Spot {
+        path: path.to_owned(),
+        line,
+        package: package.map(str::to_owned),
+        is_of_first_run: is_run && at < second,
+    };
+    places.iter().take(MAX_PLACES).map(spot).collect()
+}
+
+fn is_arrow(text: &str) -> bool {
+    text.trim_start().starts_with("--> ")
+}
+
+/// Compilers and linters open a message with a column or a level, and test runners with neither.
+fn is_diagnostic(text: &str) -> bool {
+    let is_exact = |place: places::Place| {
+        let position = text[place.span.clone()].rsplit(place.path).next().unwrap_or_default();
+        position.matches([':', ',']).count() > 1 || text[place.span.end..].starts_with(": error")
+    };
+    is_arrow(text) || classify::leading_place(text).is_some_and(is_exact)
 }

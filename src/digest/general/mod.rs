@@ -9,11 +9,13 @@ mod messages;
 mod plan;
 mod records;
 mod repeats;
+mod trim;
 
 use self::classify::Role;
-pub use self::failures::Failures;
+pub use self::failures::{Failures, Spot};
 use self::plan::{Plan, Rank};
 use self::records::{Record, Row};
+pub use self::trim::trim;
 use super::rules::Rules;
 use super::terminal::Line;
 use super::{Hints, Room, patterns, relevance};

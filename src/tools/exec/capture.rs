@@ -34,6 +34,8 @@ pub struct Captured {
     pub receipt: Option<String>,
     /// What went wrong beside the digest. The command has run by now, so none of it is a refusal.
     pub problems: Vec<String>,
+    /// As they were used, with the user's rules.
+    pub hints: Hints,
 }
 
 impl Capture {
@@ -101,7 +103,7 @@ impl Capture {
         };
         let receipt =
             saved.inspect_err(|refusal| problems.push(format!("no receipt: {}", refusal.message))).ok().flatten();
-        Captured { digest, unchanged, receipt, problems }
+        Captured { digest, unchanged, receipt, problems, hints }
     }
 }
 

@@ -1,4 +1,5 @@
-//! What the workspace knows that bears on a command: the symbols at its failures, and the editors' unsaved files.
+//! What the workspace knows that bears on a command: the symbols at its failures, the code under a failed test, and the
+//! editors' unsaved files.
 //!
 //! The front asks, and gets nothing when the workspace cannot answer in time. A command's result never depends on it.
 
@@ -9,11 +10,12 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::analysis::symbols;
+use crate::analysis::{symbols, under_test};
 use crate::base::path::RelPath;
-use crate::base::refusal::Result;
-use crate::text::Text;
-use crate::tools::{Args, Context, Control, Listing, Param, Reply, Run, Session, Shape, Tool};
+use crate::base::refusal::{OrFail, Result};
+use crate::digest::Spot;
+use crate::text::{Text, words};
+use crate::tools::{Args, Context, Control, Listing, Param, Reply, Run, Session, Shape, Tool, read};
 use crate::workspace::{self, Snapshot};
 use crate::{db, digest};
 
@@ -22,11 +24,15 @@ const MAX_LABELS: usize = 10;
 /// How many of the first places come with source, and how many lines above each.
 const EXCERPTS: usize = 3;
 const LINES_ABOVE: u32 = 2;
+/// These cost less than the turn that would fetch them, so they pay even when they are not always needed.
+const MAX_CODE_LINES: u32 = 100;
+/// Each has to be parsed.
+const MAX_NAMESAKE_FILES: usize = 30;
 
 pub const TOOL: Tool = Tool {
     name: "exec_labels",
     description: "Name the symbols at places that a command printed",
-    params: &[Param::new("places", Shape::Texts, "Each PATH:LINE")],
+    params: &[Param::new("question", Shape::Text, "A `Question`, as JSON")],
     default_budget: 2000,
     read_only: true,
     listing: Listing::Internal,
@@ -36,6 +42,7 @@ pub const TOOL: Tool = Tool {
 #[derive(Default, Serialize, Deserialize)]
 pub struct Findings {
     pub labels: Vec<Label>,
+    pub code: Option<String>,
     pub unsaved: Vec<RelPath>,
 }
 
@@ -45,49 +52,69 @@ pub struct Label {
     pub line: u32,
     pub symbol: Option<String>,
     pub source: Vec<(u32, String)>,
+    /// The line is the one that names the symbol.
+    #[serde(skip)]
+    is_heading: bool,
+}
+
+/// Without places, it asks for the unsaved files.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Question {
+    pub places: Vec<Spot>,
+    /// The command and its digest, which may tell files of one name apart.
+    pub clues: String,
+    pub wants_code: bool,
 }
 
 #[derive(Deserialize)]
 struct LabelArgs {
-    places: Vec<String>,
+    question: String,
 }
 
-pub fn ask(session: &Session, folder: &Path, places: &[(String, u32)]) -> Findings {
+pub fn ask(session: &Session, folder: &Path, question: &Question) -> Findings {
     let asked = Instant::now();
     let control = Control::default().cancelled_when(move || asked.elapsed() > MAX_WAIT);
-    let places: Vec<String> = places.iter().map(|(path, line)| format!("{path}:{line}")).collect();
-    let reply = session.call(TOOL.name, json!({"places": places, "root": folder.to_string_lossy()}), true, &control);
+    let arguments = json!({"question": json!(question).to_string(), "root": folder.to_string_lossy()});
+    let reply = session.call(TOOL.name, arguments, true, &control);
     serde_json::from_str(&reply.text).unwrap_or_default()
 }
 
 fn run(context: &Context, args: &Args) -> Result<Reply> {
-    let LabelArgs { places } = args.typed()?;
+    let LabelArgs { question } = args.typed()?;
+    let question: Question = serde_json::from_str(&question).or_fail("read the question")?;
     let mut findings = Findings::default();
-    if places.is_empty() {
+    if question.places.is_empty() {
         let unsaved = context.workspace.buffers().into_iter().filter(|buffer| buffer.unsaved).map(|buffer| buffer.path);
         findings.unsaved = unsaved.filter(|path| context.path(path).is_ok()).collect();
         findings.unsaved.sort();
         findings.unsaved.dedup();
     } else {
-        findings.labels = context.query(|snapshot| {
-            let mut labels: Vec<Label> = Vec::new();
-            for mut label in places.iter().filter_map(|place| label(context, snapshot, place)) {
-                if labels.len() >= EXCERPTS {
-                    label.source.clear();
-                }
-                let is_new = labels.iter().all(|known| (&known.path, known.line) != (&label.path, label.line));
-                labels.extend((is_new && labels.len() < MAX_LABELS).then_some(label));
-            }
-            labels
-        })?;
+        findings = context.query(|snapshot| answer(context, snapshot, &question))?;
     }
     Ok(Reply { text: json!(findings).to_string(), ..Reply::default() })
 }
 
-fn label(context: &Context, snapshot: &Snapshot, place: &str) -> Option<Label> {
-    let (given, line) = place.rsplit_once(':')?;
-    let line: u32 = line.parse().ok()?;
-    let path = find(context, snapshot, given)?;
+fn answer(context: &Context, snapshot: &Snapshot, question: &Question) -> Findings {
+    let (mut labels, mut of_first_run) = (Vec::<Label>::new(), Vec::new());
+    for spot in &question.places {
+        let Some(label) = find(context, snapshot, spot, &question.clues) else { continue };
+        // An unsaved buffer has other lines than those that ran.
+        let file = snapshot.file(&label.path).filter(|_| snapshot.unsaved(&label.path).is_none());
+        of_first_run.extend(file.filter(|_| spot.is_of_first_run).map(|file| (file, label.line)));
+        // A line inside a test says more than its first.
+        let is_of_same = |known: &Label| (&known.path, &known.symbol) == (&label.path, &label.symbol);
+        labels.retain(|known| !(known.is_heading && is_of_same(known)));
+        let is_new = labels.iter().all(|known| (&known.path, known.line) != (&label.path, label.line));
+        labels.extend((is_new && labels.len() < MAX_LABELS).then_some(label));
+    }
+    labels.iter_mut().skip(EXCERPTS).for_each(|label| label.source.clear());
+    let code = (question.wants_code && snapshot.is_warm())
+        .then(|| read::code_of(context, snapshot, &under_test::subjects(snapshot, &of_first_run), MAX_CODE_LINES));
+    Findings { labels, code: code.flatten(), unsaved: Vec::new() }
+}
+
+fn label(snapshot: &Snapshot, path: RelPath, spot: &Spot) -> Option<Label> {
+    let line = spot.line;
     let document = match snapshot.unsaved(&path) {
         // The command read the disk.
         Some(_) => {
@@ -98,20 +125,39 @@ fn label(context: &Context, snapshot: &Snapshot, place: &str) -> Option<Label> {
     };
     let (text, facts) = (&document.text, &document.facts);
     (1..=text.line_count()).contains(&line).then_some(())?;
+    let declares = |package: &String| words::occurrences(text, &format!("package {package}")).next().is_some();
+    spot.package.as_ref().is_none_or(declares).then_some(())?;
     let indent = text.line(line).len() - text.line(line).trim_start().len();
-    let symbol = facts.enclosing(text.line_start(line) + indent as u32).map(|id| symbols::name_in_file(facts, id));
+    let enclosing = facts.enclosing(text.line_start(line) + indent as u32);
+    let is_heading = enclosing.is_some_and(|id| text.line_of(facts.symbol(id).name_span.start) == line);
     let numbered = |number: u32| (number, digest::shortened_line(text.line(number).trim_end(), 140).into_owned());
-    let source = (line.saturating_sub(LINES_ABOVE).max(1)..=line).map(numbered).filter(|(_, text)| !text.is_empty());
-    Some(Label { path, line, symbol, source: source.collect() })
+    let first = if is_heading { line } else { line.saturating_sub(LINES_ABOVE).max(1) };
+    let source = (first..=line).map(numbered).filter(|(_, text)| !text.is_empty()).collect();
+    Some(Label { path, line, symbol: enclosing.map(|id| symbols::name_in_file(facts, id)), source, is_heading })
 }
 
-/// An indexed file. Go and Java print only the end of a path, which counts when just one file ends so.
-fn find(context: &Context, snapshot: &Snapshot, given: &str) -> Option<RelPath> {
+/// In an indexed file. Go and Java print only the end of a path, which counts when just one file ends so, or when the
+/// clues name the symbol or the folder of just one.
+fn find(context: &Context, snapshot: &Snapshot, spot: &Spot, clues: &str) -> Option<Label> {
     let in_scope = |path: &str| context.path(path).ok().filter(|path| snapshot.file(path).is_some());
-    in_scope(context.cwd.join(given).to_str()?).or_else(|| in_scope(given)).or_else(|| {
-        let ending = format!("/{given}");
-        let mut paths = db::paths_within(snapshot.db(), snapshot.view(), "");
-        paths.retain(|path| path.ends_with(&ending));
-        if let [only] = paths[..] { in_scope(only) } else { None }
-    })
+    if let Some(path) = in_scope(context.cwd.join(&spot.path).to_str()?).or_else(|| in_scope(&spot.path)) {
+        return label(snapshot, path, spot);
+    }
+    let ending = format!("/{}", spot.path);
+    let mut paths = db::paths_within(snapshot.db(), snapshot.view(), "");
+    paths.retain(|path| path.ends_with(&ending));
+    (paths.len() <= MAX_NAMESAKE_FILES).then_some(())?;
+    let fit = |label: &Label| {
+        let name = label.symbol.as_deref().and_then(|symbol| symbol.rsplit('.').next()?.split('@').next());
+        let folder = label.path.parent().unwrap_or_default();
+        let is_whole = |at: usize| !clues[at + folder.len()..].starts_with('/');
+        let names_folder = !folder.is_empty() && words::occurrences(clues, &folder).any(is_whole);
+        let names_symbol =
+            name.is_some_and(|name| !name.is_empty() && words::occurrences(clues, name).next().is_some());
+        (names_symbol, if names_folder { folder.len() } else { 0 })
+    };
+    let mut labels: Vec<Label> = paths.iter().filter_map(|path| label(snapshot, in_scope(path)?, spot)).collect();
+    let best = labels.iter().map(fit).max()?;
+    labels.retain(|label| fit(label) == best && (paths.len() == 1 || best > (false, 0)));
+    labels.pop().filter(|_| labels.is_empty())
 }

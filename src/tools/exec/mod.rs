@@ -13,6 +13,7 @@ use std::time::Duration;
 pub use capture::Capture;
 use job::{Job, Launch, Pause};
 pub use jobs::end_jobs;
+use labels::{Findings, Question};
 use regex::Regex;
 use report::{Changes, Report, Status};
 use serde::Deserialize;
@@ -23,7 +24,7 @@ use crate::base::platform;
 use crate::base::refusal::{Code, Result};
 use crate::base::settings::Settings;
 use crate::digest::{self, Hints};
-use crate::store::receipts::runs;
+use crate::store::receipts::{self, runs};
 
 /// Some hosts give up on a call after 60 s.
 const MAX_MCP_WAIT: Duration = Duration::from_secs(50);
@@ -31,6 +32,8 @@ const MAX_MCP_WAIT: Duration = Duration::from_secs(50);
 const TIMED_OUT: u8 = 124;
 /// For the first line of the answer.
 const SUMMARY_TOKENS: usize = 40;
+/// Trimming a longer test run would hardly give less than its digest.
+const MAX_TRIMMED_BYTES: usize = 16 << 10;
 
 pub const TOOL: Tool = Tool {
     name: "exec",
@@ -142,7 +145,7 @@ fn start(session: &Session, args: &Args, given: &ExecArgs, command: &str, notes:
     };
     jobs::make_room(&session.client)?;
     if session.backend.has_daemon(&root) {
-        let unsaved = labels::ask(session, &root, &[]).unsaved;
+        let unsaved = labels::ask(session, &root, &Question::default()).unsaved;
         let paths: Vec<&str> = unsaved.iter().map(|path| path.as_str()).collect();
         let listed = digest::shortened_list(&paths, ", ", 200);
         notes.extend(
@@ -182,24 +185,43 @@ fn report(session: &Session, args: &Args, job: &Job, status: Status, mut notes: 
     };
     let budget = Some(args.budget()).filter(|budget| budget.exact);
     let budget = budget.map(|budget| budget.with_tokens(budget.tokens.saturating_sub(SUMMARY_TOKENS)));
-    let captured = capture.finish(hints.clone(), budget);
+    let is_short = status == Status::Exited && bytes <= MAX_TRIMMED_BYTES;
+    let short = is_short.then(|| String::from_utf8(capture.recent().to_vec()).ok()).flatten();
+    let captured = capture.finish(hints, budget);
     notes.extend(captured.problems);
     let failures = match captured.digest.failures {
         _ if exit_code == Some(0) => digest::Failures::default(),
-        _ if has_failed && bytes > 0 && !captured.digest.left_out => digest::failures(&captured.digest.text, &hints),
+        _ if has_failed && bytes > 0 && !captured.digest.left_out => {
+            digest::failures(&captured.digest.text, &captured.hints)
+        }
         failures => failures,
     };
-    let changes = {
+    let (changes, is_test_run) = {
         let run = &mut job.state.lock().run;
         run.failures.extend(failures.names);
         run.failures.truncate(if exit_code == Some(0) { 0 } else { digest::Failures::MAX_NAMES });
         run.are_tests |= failures.are_tests;
         let before = (status == Status::Exited).then(|| runs::replace(folder, command, run)).flatten();
-        before.map(|before| Changes::between(before, run, has_failed))
+        let has_fixed_tests = !has_failed && before.as_ref().is_some_and(|before| before.are_tests);
+        (before.map(|before| Changes::between(before, run, has_failed)), failures.are_tests || has_fixed_tests)
     };
-    let failures =
-        if failures.places.is_empty() { Vec::new() } else { labels::ask(session, folder, &failures.places).labels };
-    let (text, receipt) = (captured.digest.text, captured.receipt);
+    let Findings { labels: failures, code: under_test, .. } = match failures.places {
+        places if places.is_empty() => Findings::default(),
+        places => {
+            // A failure that led the last run too came with its code then.
+            let wants_code = status == Status::Exited && changes.as_ref().is_none_or(|it| it.is_first_new);
+            let clues = format!("{command}\n{}", captured.digest.text);
+            labels::ask(session, folder, &Question { places, clues, wants_code })
+        }
+    };
+    let trimmed = short.filter(|_| is_test_run).and_then(|whole| {
+        let text = digest::trimmed_run(&whole, &captured.hints, &session.root_of(args).ok()?)
+            .filter(|text| text.len() < captured.digest.text.len())?;
+        // Without a receipt, what is trimmed would be lost.
+        let receipt = captured.receipt.clone().or_else(|| receipts::save(whole.as_bytes()).ok()?)?;
+        Some((text, Some(receipt)))
+    });
+    let (text, receipt) = trimmed.unwrap_or((captured.digest.text, captured.receipt));
     Report {
         status,
         exit_code,
@@ -211,6 +233,7 @@ fn report(session: &Session, args: &Args, job: &Job, status: Status, mut notes: 
         receipt,
         changes,
         failures,
+        under_test,
         notes,
     }
 }

@@ -1,4 +1,7 @@
-//! The answer of `exec`: the status, what changed since the last run, the digest, and where the failures are.
+//! The answer of `exec`: the status, what changed since the last run, the digest, where the failures are, and
+//! the code under test.
+
+use std::collections::HashSet;
 
 use serde::Serialize;
 
@@ -32,6 +35,9 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub changes: Option<Changes>,
     pub failures: Vec<Label>,
+    /// The functions that the first failed test was exercising, as a brief `read` gives them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub under_test: Option<String>,
     pub notes: Vec<String>,
 }
 
@@ -42,16 +48,21 @@ pub struct Changes {
     still_failing: Vec<String>,
     /// Failures that are gone only because the run now stops before them.
     not_reached: Vec<String>,
+    /// Another failure leads this run than led the last.
+    #[serde(skip)]
+    pub is_first_new: bool,
 }
 
 impl Changes {
     pub fn between(before: Run, now: &Run, has_failed: bool) -> Changes {
+        let first_before = before.failures.first().cloned();
         let mut gone = before.failures;
         let mut take = |name: &String| gone.iter().position(|old| old == name).map(|at| gone.remove(at)).is_some();
-        let (still_failing, new) = now.failures.iter().cloned().partition(|name| take(name));
+        let (still_failing, new): (Vec<_>, Vec<_>) = now.failures.iter().cloned().partition(|name| take(name));
         let stops_earlier = has_failed && (now.failures.is_empty() || (before.are_tests && !now.are_tests));
         let (fixed, not_reached) = if stops_earlier { (Vec::new(), gone) } else { (gone, Vec::new()) };
-        Changes { fixed, new, still_failing, not_reached }
+        let is_first_new = now.failures.first() != first_before.as_ref();
+        Changes { fixed, new, still_failing, not_reached, is_first_new }
     }
 
     fn describe(&self) -> String {
@@ -71,12 +82,12 @@ impl Changes {
 }
 
 impl Report {
-    fn describe(&self, label: &Label) -> Option<String> {
-        let mut source: String = label.source.iter().map(|(number, text)| format!("\n  {number} {text}")).collect();
+    /// `quoted` holds the lines that earlier labels have shown.
+    fn describe<'a>(&self, label: &'a Label, quoted: &mut HashSet<(&'a str, u32)>) -> Option<String> {
         // Compilers and most test runners quote the line themselves.
-        if label.source.last().is_some_and(|(_, line)| self.text.contains(line.trim())) {
-            source.clear();
-        }
+        let is_in_output = label.source.last().is_some_and(|(_, line)| self.text.contains(line.trim()));
+        let lines = label.source.iter().filter(|(number, _)| !is_in_output && quoted.insert((&label.path, *number)));
+        let source: String = lines.map(|(number, text)| format!("\n  {number} {text}")).collect();
         let symbol = label.symbol.as_ref().map(|symbol| format!(" in {symbol}")).unwrap_or_default();
         (!symbol.is_empty() || !source.is_empty()).then(|| format!("{}:{}{symbol}{source}", label.path, label.line))
     }
@@ -93,10 +104,12 @@ impl Answer for Report {
             page.push(&line);
         }
         let mut below = Page::new(page.left(), 0);
-        let labels = self.failures.iter().filter_map(|label| self.describe(label));
+        let mut quoted = HashSet::new();
+        let labels = self.failures.iter().filter_map(|label| self.describe(label, &mut quoted));
         for (index, label) in labels.enumerate() {
             below.push(&if index == 0 { format!("\nwhere:\n{label}") } else { label });
         }
+        self.under_test.iter().for_each(|code| _ = below.push(&format!("\ncode under test:\n{code}")));
         [page.finish().as_str(), text, &below.finish()]
             .into_iter()
             .filter(|part| !part.is_empty())

@@ -4,6 +4,7 @@ mod helpers;
 mod other;
 mod passage;
 mod render;
+mod symbol;
 mod target;
 
 use std::collections::HashSet;
@@ -15,12 +16,18 @@ pub(super) use target::Target;
 use passage::{Passage, Reader};
 
 use super::receipt;
-use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
+use super::{Answer, Args, Context, Listing, Param, Reply, Run, Shape, Tool};
+use crate::analysis::symbols;
+use crate::analysis::under_test::Subject;
 use crate::base::refusal::{Code, Refusal, Result};
+use crate::text::tokens::Budget;
 use crate::workspace::Snapshot;
 
 const MAX_TARGETS: usize = 200;
 const MAX_RECEIPT_BYTES: usize = 8 << 20;
+/// Generous, so that only unusually long lines are cut.
+const TOKENS_PER_LINE: usize = 18;
+const BY_NAME: &str = "found by name";
 
 pub const TOOL: Tool = Tool {
     name: "read",
@@ -105,6 +112,25 @@ impl Reading {
             Err(refusal) => self.refused.push(Refused { target: target.to_owned(), refusal }),
         }
     }
+}
+
+/// For another tool to show: a brief read of as many of `subjects` and their helpers as `room` lines hold. A first one
+/// that is too long is only named.
+pub(super) fn code_of(context: &Context, snapshot: &Snapshot, subjects: &[Subject], mut room: u32) -> Option<String> {
+    let share = Budget { tokens: room as usize * TOKENS_PER_LINE, exact: false };
+    let lines = |subject: &Subject| helpers::line_count(snapshot, subject.symbol);
+    let first = subjects.first()?;
+    if lines(first) > room {
+        let guess = if first.is_by_name { format!(", {BY_NAME}") } else { String::new() };
+        return Some(format!("{}  {} lines{guess}", symbols::address_of(snapshot, first.symbol), lines(first)));
+    }
+    let fits = |subject: &&Subject| room.checked_sub(lines(subject)).inspect(|&left| room = left).is_some();
+    let start: Vec<_> = subjects.iter().take_while(fits).map(|subject| subject.symbol).collect();
+    let reader = Reader { context, snapshot, mode: Mode::Auto, since: &[], share, is_brief: true, depth: 2 };
+    let mut results = reader.with_helpers(&start, room).ok()?;
+    let guessed = results.iter_mut().zip(subjects).take(start.len()).filter(|(_, subject)| subject.is_by_name);
+    guessed.for_each(|(passage, _)| passage.notes.push(BY_NAME.into()));
+    Some(Reading { results, ..Reading::default() }.render(share))
 }
 
 fn run(context: &Context, args: &Args) -> Result<Reply> {

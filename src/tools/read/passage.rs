@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::target::{self, Target};
-use super::{Mode, helpers, other};
+use super::target::Target;
+use super::{Mode, other};
 use crate::analysis::documents;
 use crate::analysis::outline::{self, Entry};
 use crate::analysis::symbols::{self, SymbolPath};
@@ -77,6 +77,9 @@ pub struct Passage {
     pub numbers: Vec<u32>,
     #[serde(skip)]
     pub is_brief: bool,
+    /// It came unasked, as a constant that another passage uses.
+    #[serde(skip)]
+    pub is_constant: bool,
 }
 
 impl Passage {
@@ -106,7 +109,7 @@ pub struct Reader<'a> {
 }
 
 #[derive(Clone, Copy)]
-enum Part {
+pub enum Part {
     Whole,
     Lines(u32, u32),
     Symbol(SymbolId),
@@ -141,50 +144,7 @@ impl Reader<'_> {
         Ok(vec![self.passage(&document, part)])
     }
 
-    fn read_symbol(&self, given: &str) -> Result<Vec<Passage>> {
-        let snapshot = self.snapshot;
-        let found = match self.context.symbol_with_overloads(snapshot, given) {
-            Err(refusal) if refusal.code == Code::NoMatch && !target::files_named(snapshot, given).is_empty() => {
-                return Err(target::missing(snapshot, &self.context.path(given)?));
-            }
-            Err(refusal) if refusal.code == Code::NoMatch => {
-                let component = self.context.component(snapshot, given)?.ok_or(refusal)?;
-                return self.read(snapshot.path(component));
-            }
-            found => found?,
-        };
-        let path = snapshot.path(found[0].file);
-        let document = snapshot.document(path).map_err(|reason| unreadable(path, &reason))?;
-        let mut passages: Vec<_> = found.iter().map(|found| self.passage(&document, Part::Symbol(found.id))).collect();
-        // An overload's signature uses little that its implementation does not.
-        let last = passages.len() - 1;
-        passages[..last]
-            .iter_mut()
-            .zip(&found)
-            .filter(|(_, it)| document.facts.symbol(it.id).is_declaration)
-            .for_each(|(passage, _)| passage.uses.clear());
-
-        let (helpers, left_out) = helpers::within(snapshot, &found, self.depth);
-        passages[last]
-            .notes
-            .extend((left_out > 0).then(|| format!("{} left out: `graph` callees", counted(left_out, "helper"))));
-        for helper in helpers {
-            let Ok(document) = snapshot.document(snapshot.path(helper.file)) else { continue };
-            passages.push(Reader { is_brief: true, ..*self }.passage(&document, Part::Symbol(helper.id)));
-        }
-        Ok(passages)
-    }
-
-    fn read_ignored_symbol(&self, path: &RelPath, given: &str) -> Result<Vec<Passage>> {
-        let document = self.snapshot.document(path).map_err(|reason| unreadable(path, &reason))?;
-        let is_it = |written: &str| self.context.path(written).is_ok_and(|it| it == *path);
-        match symbols::find_in(&document.facts, path, &SymbolPath::parse_among(given, &is_it)).as_slice() {
-            [] => Err(Code::NoMatch.because(format!("read {path} in mode outline; no symbol is called `{given}`"))),
-            found => Ok(found.iter().map(|&id| self.passage(&document, Part::Symbol(id))).collect()),
-        }
-    }
-
-    fn passage(&self, document: &Document, part: Part) -> Passage {
+    pub fn passage(&self, document: &Document, part: Part) -> Passage {
         // The digest is that of the file, as `edit` will look for it.
         let digest = self.context.workspace.seen().remember(&document.path, &document.text);
         let held_bytes = document.text.len();
@@ -246,6 +206,7 @@ impl Reader<'_> {
             match no_outline_reason(document, &entries) {
                 None => {
                     passage.notes.extend(facts.left_out.clone());
+                    passage.notes.extend(unparsed_note(document, span));
                     let is_document = document.language.is_some_and(Language::is_document);
                     if is_document {
                         passage.notes.extend(self.drop_levels(&mut entries));
@@ -350,6 +311,16 @@ impl Reader<'_> {
     }
 }
 
+/// An error inside a function hides nothing that an outline would list.
+fn unparsed_note(Document { text, facts, .. }: &Document, span: Span) -> Option<String> {
+    let is_in_function = |error: Span| {
+        let around = facts.enclosing(error.start).map(|id| facts.symbol(id));
+        around.is_some_and(|it| it.kind.is_callable() && it.span.covers(error))
+    };
+    let error = facts.errors.iter().find(|it| span.contains(it.span.start) && !is_in_function(it.span))?;
+    Some(format!("may be incomplete: line {} does not parse", text.line_of(error.span.start)))
+}
+
 fn no_outline_reason(document: &Document, entries: &[Entry]) -> Option<String> {
     match (&document.facts.failure, document.language) {
         (Some(reason), _) => Some(format!("not parsed, as {reason}")),
@@ -376,7 +347,7 @@ fn diff(before: &str, before_line: u32, after: &str, after_line: u32) -> String 
     lines.join("\n")
 }
 
-fn unreadable(path: &RelPath, reason: &Unreadable) -> crate::base::refusal::Refusal {
+pub fn unreadable(path: &RelPath, reason: &Unreadable) -> crate::base::refusal::Refusal {
     match reason {
         Unreadable::TooLarge => Code::TooLarge.because(format!("take a part of {path} with a shell command; {reason}")),
         Unreadable::Io(error) if error.kind() == std::io::ErrorKind::NotFound => {

@@ -25,9 +25,19 @@ impl Answer for Reading {
                 || !it.notes.is_empty()
                 || it.text.is_empty()
         };
-        let whole: Vec<String> =
-            self.results.iter().map(|it| if needs_heading(it) { it.whole() } else { it.body() }).collect();
-        let join = |parts: &[String]| [parts, &refusals].concat().join("\n\n");
+        let before = |index: usize| index.checked_sub(1).map(|index| &self.results[index]);
+        let printed =
+            |(index, it): (usize, &Passage)| if needs_heading(it) { it.whole(before(index)) } else { it.body() };
+        let whole: Vec<String> = self.results.iter().enumerate().map(printed).collect();
+        let is_one_line = |index: usize| self.results.get(index).is_some_and(Passage::is_one_line);
+        let join = |parts: &[String]| {
+            let gap = |index: usize| match index {
+                0 => "",
+                _ if is_one_line(index - 1) && is_one_line(index) => "\n",
+                _ => "\n\n",
+            };
+            parts.iter().chain(&refusals).enumerate().flat_map(|(index, part)| [gap(index), part]).collect::<String>()
+        };
         if budget.fits(&join(&whole)) {
             return join(&whole);
         }
@@ -55,8 +65,21 @@ impl Answer for Reading {
 }
 
 impl Passage {
-    fn heading(&self) -> String {
-        let Passage { path, line, end_line, lines, .. } = self;
+    /// Whether it needs no path or digest of its own after `before`: it is brief and of that file, or an overload.
+    fn continues(&self, before: &Passage) -> bool {
+        let (Some(name), Some(earlier)) = (&self.symbol, &before.symbol) else { return false };
+        self.path == before.path && (self.is_brief || name.split('@').next() == earlier.split('@').next())
+    }
+
+    /// A constant that shares a line with its place.
+    fn is_one_line(&self) -> bool {
+        self.is_constant && self.line == self.end_line && self.form == Form::Full && self.notes.is_empty()
+    }
+
+    fn heading(&self, before: Option<&Passage>) -> String {
+        let before = before.filter(|before| self.continues(before));
+        let Passage { line, end_line, lines, .. } = self;
+        let path = if before.is_some() { "" } else { self.path.as_str() };
         let is_whole = self.symbol.is_none() && *line <= 1 && end_line >= lines;
         let (place, mut remarks) = match (&self.symbol, self.form) {
             (_, Form::Binary) => return format!("{path}  {}", self.text),
@@ -80,8 +103,9 @@ impl Passage {
             [first, second] => Some(format!("imported by {first} and {second}")),
             many => Some(format!("imported by {}", many.len())),
         });
-        remarks.extend(self.notes.iter().cloned());
-        remarks.extend(self.digest.as_ref().filter(|_| !self.is_brief).map(|digest| format!("digest {digest}")));
+        remarks.extend(self.notes.iter().filter(|note| before.is_none_or(|it| !it.notes.contains(note))).cloned());
+        let has_digest = !self.is_brief && before.is_none_or(|before| before.is_brief);
+        remarks.extend(self.digest.as_ref().filter(|_| has_digest).map(|digest| format!("digest {digest}")));
         if remarks.is_empty() { place } else { format!("{place}  {}", remarks.join(", ")) }
     }
 
@@ -92,22 +116,25 @@ impl Passage {
         text.strip_suffix('\n').unwrap_or(&text).to_owned()
     }
 
-    fn without_uses(&self) -> String {
-        let (heading, body) = (self.heading(), self.body());
+    fn without_uses(&self, before: Option<&Passage>) -> String {
+        let (heading, body) = (self.heading(before), self.body());
+        if self.is_one_line() {
+            return format!("{heading} {}", body.trim_start());
+        }
         if body.is_empty() { heading } else { format!("{heading}\n{body}") }
     }
 
-    fn whole(&self) -> String {
+    fn whole(&self, before: Option<&Passage>) -> String {
         let uses = self.uses.iter().map(|used| format!("\n  {used}")).collect::<String>();
-        [self.without_uses().as_str(), if uses.is_empty() { "" } else { "\nuses:" }, &uses].concat()
+        [self.without_uses(before).as_str(), if uses.is_empty() { "" } else { "\nuses:" }, &uses].concat()
     }
 
     /// Cuts at the end of a line where there is one, and names the call that continues.
     fn within(&self, budget: Budget) -> String {
-        if budget.fits(&self.without_uses()) {
-            return self.without_uses();
+        if budget.fits(&self.without_uses(None)) {
+            return self.without_uses(None);
         }
-        let (heading, body) = (self.heading(), self.body());
+        let (heading, body) = (self.heading(None), self.body());
         let room = budget.after(&heading).after(&self.path);
         let fitting = room.with_tokens(room.tokens.saturating_sub(CUT_NOTE_TOKENS)).prefix(&body);
         let (kept, whole_lines) =
