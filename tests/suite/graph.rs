@@ -83,6 +83,20 @@ fn a_brief_answer_keeps_the_confidence() {
 }
 
 #[test]
+fn a_brief_answer_names_each_caller_once() {
+    check_in(
+        "//- /a.py\ndef f(): ...\ndef g():\n    f()\n    f()\ndef h(): f()\n",
+        &["f", "--brief"],
+        expect![[r#"
+            3 calls in 2 callers
+            a.py
+              3,4 g
+              5 h
+        "#]],
+    );
+}
+
+#[test]
 fn callers_reach_through_a_base_and_keep_the_unsure_apart() {
     check(
         &["DiskStore.save"],

@@ -50,7 +50,7 @@ fn the_overview_orients_and_leans_toward_its_focus() {
         "src/core/log.ts\n  1 export function log(message: string)",
     ];
     says(&sandbox.ok(&["map"]), &facts);
-    says(&sandbox.ok(&["map", "--brief"]), &[facts[4], "src/core/log.ts log\n"]);
+    says(&sandbox.ok(&["map", "--brief"]), &[facts[4], "src/core/\n log.ts 21 log\n order.ts 1 Order"]);
     assert_eq!(field(&sandbox, &[], "symbol")[0], "log");
     for focus in ["src/web/checkout.ts", "checkout"] {
         let ranked = field(&sandbox, &["--focus", focus], "symbol");
@@ -60,6 +60,24 @@ fn the_overview_orients_and_leans_toward_its_focus() {
     says(&sandbox.ok(&["map", "--focus", "zebra"]), &["nothing is called `zebra`"]);
     replace(&sandbox, "src/core/log.ts", "export function log", "function first() {}\nexport function log");
     says(&sandbox.ok(&["map"]), &["  2 export function log"]);
+}
+
+#[test]
+fn a_brief_overview_knows_a_package_by_what_it_passes_on() {
+    let sandbox = Sandbox::new(
+        "//- /db/__init__.py\nfrom .base import Model\n__all__ = ['Model']\n//- /db/base.py\nA = B = 1\nclass Model: ...\n\
+         //- /app.py\nfrom db import Model\nModel()\n",
+    );
+    says(&sandbox.ok(&["map", "--brief"]), &["__init__.py 1 Model\n"]);
+}
+
+#[test]
+fn an_inner_attribute_makes_no_entry_point_and_a_focus_may_hold_a_space() {
+    let sandbox = Sandbox::new(
+        "//- /a.rs\n#![allow(unused)]\n//- /run.sh\n#!/bin/sh\n//- /b c.py\nclass B:\n    def run(self): ...\n",
+    );
+    let answer = sandbox.ok(&["map", "--focus", "b c.py#B.run"]);
+    assert!(answer.contains("entry points: run.sh\n") && !answer.contains("nothing is called"), "{answer}");
 }
 
 #[test]

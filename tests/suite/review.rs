@@ -90,23 +90,39 @@ fn a_brief_review_shows_a_repeated_edit_once_and_every_other_line() {
     expect_test::expect![[r#"
         HEAD → work tree: 4 files, +7 -5
         breaking
-          money.py#fee signature changed: def fee(amount) → def fee(amount, größe) (public; 1 left behind)
+          money.py#fee now also takes `größe` (public; 1 left behind)
             pay.py:13 refund: return total - fee(amount)
-          money.py#convert renamed to money.py#exchange (public; nothing here is left behind)
+          money.py#convert renamed to exchange (public; nothing here is left behind)
         new.py added +1 -0
         audio.py:7 play
         +    return 1
-        money.py:1 exchange  (one of 3 such lines in 2 files)
-        -def convert(amount, rate):
-        +def exchange(amount, rate):
-        money.py:5 fee
-        -def fee(amount):
-        +def fee(amount, größe):
+        convert → exchange on 3 lines in 2 files
         pay.py:12 refund
         -    total = convert(amount, 3)
         +    total = exchange(amount, 4)
     "#]]
     .assert_eq(&sandbox.ok(&["git", "review", "--brief"]));
+}
+
+#[test]
+fn a_brief_review_tells_a_prototype_with_its_definition_and_hides_no_other_change() {
+    let sandbox = Sandbox::new(
+        "//- /a.h\nint f(int a);\n//- /a.c\n#include \"a.h\"\nint f(int a) { return a; }\nint g(void) { return f(1); }\n",
+    );
+    sandbox.commit("Begin");
+    replace(&sandbox, "a.h", "int a", "int a, int b");
+    replace(&sandbox, "a.c", "int a) { return a;", "int a, int b) { return b;");
+    expect_test::expect![[r#"
+        HEAD → work tree: 2 files, +2 -2
+        breaking
+          a.c#f now also takes `int b` (public; 1 left behind)
+            a.c:3 g: int g(void) { return f(1); }
+        a.c:2 f
+        -int f(int a) { return a; }
+        +int f(int a, int b) { return b; }
+    "#]]
+    .assert_eq(&sandbox.ok(&["git", "review", "--brief"]));
+    assert_eq!(sandbox.json(&["git", "review", "--brief"])["breaking"].as_array().unwrap().len(), 2);
 }
 
 #[test]

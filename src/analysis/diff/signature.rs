@@ -46,6 +46,16 @@ pub fn accepts_old_uses(name: &str, old: &str, new: &str) -> bool {
         && new.parameters[old.parameters.len()..].iter().all(is_optional)
 }
 
+/// The text of the parameters at the end of `new`, if it differs from `old` in nothing else.
+pub fn added_parameters<'a>(name: &str, old: &str, new: &'a str) -> Option<&'a str> {
+    let (old_tokens, new_tokens) = (normalised(old), normalised(new));
+    let (was, is) = (Parts::of(name, &old_tokens)?, Parts::of(name, &new_tokens)?);
+    let added = is.parameters.strip_prefix(&was.parameters[..])?;
+    let (first, last) = (added.first()?.first()?, added.last()?.last()?);
+    let offset = |token: &str| token.as_ptr().addr() - new.as_ptr().addr();
+    ((was.before, was.after) == (is.before, is.after)).then(|| &new[offset(first)..offset(last) + last.len()])
+}
+
 fn without_default<'a>(parameter: &'a [&'a str]) -> &'a [&'a str] {
     let is_assignment = |at: &usize| parameter[*at] == "=" && parameter.get(at + 1) != Some(&">");
     &parameter[..(0..parameter.len()).find(is_assignment).unwrap_or(parameter.len())]

@@ -4,12 +4,14 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use similar::{Algorithm, DiffTag};
 
 use super::changes::Changes;
 use super::{diff, printable};
+use crate::analysis::diff::{How, SymbolChange, added_parameters};
+use crate::analysis::symbols;
 use crate::base::path::RelPath;
 use crate::text::counted;
 use crate::tools::notation::clipped;
@@ -23,20 +25,66 @@ struct Passage<'a> {
     heading: String,
     lines: String,
     repeats: Vec<&'a RelPath>,
+    /// The old and the new name, when its lines do nothing but follow a rename.
+    rename: Option<(String, String)>,
 }
 
-/// One block for each passage of the changed files within `within`. Added and deleted files have none.
-pub fn blocks(changes: &Changes, within: &Place) -> Vec<String> {
+/// A signature that only gained parameters at its end.
+pub struct Gain {
+    pub parameters: String,
+    file: usize,
+    lines: RangeInclusive<u32>,
+}
+
+impl Gain {
+    pub fn of(changes: &Changes, change: &SymbolChange) -> Option<Gain> {
+        let (old, new) = change.old.zip(change.new).filter(|_| change.how == How::Signature)?;
+        let (before, after) = (changes.old_of(old)?, changes.new_of(new)?);
+        let symbol = after.facts.symbol(new.id);
+        let (was, is) = (before.text.slice(before.facts.symbol(old.id).signature), after.text.slice(symbol.signature));
+        let parameters = symbols::one_line(added_parameters(&symbol.name, was, is)?);
+        let (first, last) = symbols::lines_of(&after.text, symbol.signature);
+        Some(Gain { parameters, file: new.file, lines: first..=last })
+    }
+
+    fn explains(&self, file: usize, line: u32, old: &str, new: &str) -> bool {
+        let is_inserted =
+            |text: &str| new.match_indices(text).any(|(at, _)| old == [&new[..at], &new[at + text.len()..]].concat());
+        (file == self.file && self.lines.contains(&line))
+            && (is_inserted(&format!(", {}", self.parameters)) || is_inserted(&self.parameters))
+    }
+}
+
+/// The old and the new name of each symbol that was renamed.
+fn renames(changes: &Changes) -> HashSet<(String, String)> {
+    let names = |change: &SymbolChange| {
+        let (old, new) = change.old.zip(change.new).filter(|_| change.how == How::Renamed)?;
+        Some((
+            changes.old_of(old)?.facts.symbol(old.id).name.clone(),
+            changes.new_of(new)?.facts.symbol(new.id).name.clone(),
+        ))
+    };
+    changes.symbols.iter().filter_map(names).collect()
+}
+
+/// One block for each passage of the changed files within `within`. Added and deleted files have none, and
+/// neither has a line whose change is `told` already.
+pub fn blocks(changes: &Changes, within: &Place, told: &[Gain]) -> Vec<String> {
+    let renames = renames(changes);
     let (mut passages, mut first_with) = (Vec::<Passage>::new(), HashMap::new());
-    for (file, versions) in changes.files.iter().zip(&changes.versions) {
+    for (index, (file, versions)) in changes.files.iter().zip(&changes.versions).enumerate() {
         let (Some(old), Some(new)) = (&versions.old, &versions.new) else { continue };
         if file.note.is_some() || !within.holds(&file.path) {
             continue;
         }
         for (removed, added) in file.lines.replacements().flat_map(line_by_line) {
             let is_pair = removed.len() == 1 && added.len() == 1;
-            let edit =
-                is_pair.then(|| substitutions(old.text.line(removed.start), new.text.line(added.start))).flatten();
+            let pair = is_pair.then(|| (old.text.line(removed.start), new.text.line(added.start)));
+            if pair.is_some_and(|(was, is)| told.iter().any(|gain| gain.explains(index, added.start, was, is))) {
+                continue;
+            }
+            let edit = pair.and_then(|(was, is)| substitutions(was, is));
+            let rename = edit.as_ref().filter(|pieces| pieces.len() == 1).and_then(|it| renames.get(&it[0])).cloned();
             let position = edit.map_or(passages.len(), |edit| *first_with.entry(edit).or_insert(passages.len()));
             if let Some(first) = passages.get_mut(position) {
                 first.repeats.push(&file.path);
@@ -50,7 +98,7 @@ pub fn blocks(changes: &Changes, within: &Place) -> Vec<String> {
                 let _ = write!(lines, "\n{sign}{}", clipped(line, MAX_LINE_BYTES));
             }
             let heading = printable(&format!("{}:{line}{symbol}", file.path));
-            passages.push(Passage { path: &file.path, heading, lines, repeats: Vec::new() });
+            passages.push(Passage { path: &file.path, heading, lines, repeats: Vec::new(), rename });
         }
     }
     passages.iter().map(Passage::render).collect()
@@ -58,12 +106,13 @@ pub fn blocks(changes: &Changes, within: &Place) -> Vec<String> {
 
 impl Passage<'_> {
     fn render(&self) -> String {
-        let Passage { path, heading, lines, repeats } = self;
-        if repeats.is_empty() {
-            return format!("{heading}{lines}");
+        let Passage { path, heading, lines, repeats, rename } = self;
+        let files = counted(repeats.iter().chain([path]).collect::<HashSet<_>>().len(), "file");
+        match (rename, repeats.len() + 1) {
+            (Some((old, new)), count @ 2..) => format!("{old} → {new} on {count} lines in {files}"),
+            (_, 1) => format!("{heading}{lines}"),
+            (_, count) => format!("{heading}  (one of {count} such lines in {files}){lines}"),
         }
-        let files = repeats.iter().chain([path]).collect::<HashSet<_>>().len();
-        format!("{heading}  (one of {} such lines in {}){lines}", repeats.len() + 1, counted(files, "file"))
     }
 }
 

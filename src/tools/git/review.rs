@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::Serialize;
 
 use super::changes::{Changes, MAX_COMPARED_FILES};
+use super::condensed::Gain;
 use super::range::Range;
 use super::summary::{self, FileSummary, SymbolSummary};
 use super::{Request, condensed, diff, printable, revision};
@@ -49,6 +50,9 @@ pub struct Review {
     /// Of a brief review, which prints these in the place of tests, impact and symbols.
     #[serde(skip)]
     changed_lines: Option<Vec<String>>,
+    /// The signatures whose whole change `breaking` tells.
+    #[serde(skip)]
+    told: Vec<Gain>,
 }
 
 #[derive(Serialize)]
@@ -58,6 +62,9 @@ struct Break {
     text: String,
     public: bool,
     left_behind: usize,
+    /// What a brief review says in the place of `text`. `None` for a prototype whose definition says it all.
+    #[serde(skip)]
+    brief: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -128,7 +135,7 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
     })?;
     found.notes.extend((unexamined > 0).then(|| format!("{unexamined} more changes may break callers: pass `path`")));
     found.notes.extend(note.into_iter().chain(summary::secrets_note(changes.secrets)));
-    found.changed_lines = request.brief.then(|| condensed::blocks(&changes, &within));
+    found.changed_lines = request.brief.then(|| condensed::blocks(&changes, &within, &found.told));
     found.files = summary::files(&changes);
     found.files.retain(|file| within.holds(&file.path));
     Ok(Review { range: range.title, total: found.results.len(), ..found })
@@ -156,24 +163,47 @@ impl Review {
             let is_source = roles::of_path(&document.path) == roles::Role::Source && !facts.symbol(old.id).is_test;
             let public =
                 is_source && !facts.symbol(old.id).kind.is_of_document() && facts.ancestry(old.id).all(is_public);
-            let text = summary::symbol(changes, change)
-                .map(|it| describe(&it, changes.files[change.new.unwrap_or(old).file].path.as_str()));
+            let (summary, new_path) =
+                (summary::symbol(changes, change), &changes.files[change.new.unwrap_or(old).file].path);
+            let text = summary.as_ref().map(|it| describe(it, new_path)).unwrap_or_default();
+            let gain = Gain::of(changes, change);
+            let brief = match (&gain, summary) {
+                (Some(gain), _) => format!("now also takes `{}`", gain.parameters),
+                (_, Some(it)) if it.change == How::Renamed && *new_path == document.path => {
+                    format!("renamed to {}", it.symbol)
+                }
+                _ => text.clone(),
+            };
             let is_first = seen.insert((old.file, facts.qualified_name(old.id), left.len()));
             if is_first && (public || !left.is_empty()) {
-                breaks.push((symbols::address(&document.path, facts, old.id), text.unwrap_or_default(), public, left));
+                self.told.extend(gain);
+                let symbol = symbols::address(&document.path, facts, old.id);
+                let entry = Break { symbol, text, public, left_behind: left.len(), brief: Some(brief) };
+                breaks.push((entry, facts.symbol(old.id).is_declaration, left));
             }
         }
         for (old, new, importers) in &before.importers {
             let now = |importer| went.get(importer).map_or(importer, |(path, _)| *path);
             let left: Vec<_> = importers.iter().flat_map(|it| review::broken_imports(snapshot, now(it), old)).collect();
-            breaks.extend((!left.is_empty()).then(|| (old.to_string(), format!("renamed to {new}"), false, left)));
+            let (symbol, text) = (old.to_string(), format!("renamed to {new}"));
+            let entry = Break { symbol, brief: Some(text.clone()), text, public: false, left_behind: left.len() };
+            breaks.extend((!left.is_empty()).then_some((entry, false, left)));
         }
         breaks.sort_by_key(|(.., left)| std::cmp::Reverse(left.iter().map(|it| it.confidence).max()));
         let mut broken = Vec::new();
-        for (symbol, text, public, left) in breaks {
+        let story = |entry: &Break, left: &[LeftBehind]| {
+            let places: Vec<_> = left.iter().map(|it| (it.path.clone(), it.line)).collect();
+            (entry.symbol.rsplit('#').next().map(str::to_owned), entry.brief.clone(), places)
+        };
+        let defined = breaks.iter().filter(|(_, is_declaration, _)| !is_declaration);
+        let told: HashSet<_> = defined.map(|(entry, _, left)| story(entry, left)).collect();
+        for (mut entry, is_declaration, left) in breaks {
+            if is_declaration && told.contains(&story(&entry, &left)) {
+                entry.brief = None;
+            }
             broken.extend(left.iter().filter(|it| it.confidence > Confidence::Possible).filter_map(|it| it.enclosing));
-            self.results.extend(left.iter().map(|left| site(snapshot, left, &symbol)));
-            self.breaking.push(Break { symbol, text, public, left_behind: left.len() });
+            self.results.extend(left.iter().map(|left| site(snapshot, left, &entry.symbol)));
+            self.breaking.push(entry);
         }
         broken
     }
@@ -275,13 +305,15 @@ impl Review {
         for broken in &self.breaking {
             let sites;
             (sites, rest) = rest.split_at(broken.left_behind);
+            let text = if self.changed_lines.is_some() { broken.brief.as_ref() } else { Some(&broken.text) };
+            let Some(text) = text else { continue };
             let left = if sites.is_empty() {
                 "nothing here is left behind".into()
             } else {
                 format!("{} left behind", sites.len())
             };
             lines.push(
-                printable(&format!("  {} {}", broken.symbol, broken.text))
+                printable(&format!("  {} {text}", broken.symbol))
                     + &format!(" ({}{left})", if broken.public { "public; " } else { "" }),
             );
             let place = |site: &Site| {

@@ -1,5 +1,7 @@
 //! A walk, as an answer: the sure links by depth and file, then the possible ones.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use crate::analysis::graph::{Link, MAX_FOLLOWED, Relation, Walk, generated_users};
@@ -113,16 +115,19 @@ impl Item {
         })
     }
 
-    fn render(&self, with_text: bool, same_symbol: bool, call_lines: &[u32]) -> String {
+    /// `entry` is this item and those that share its line of the answer.
+    fn render(&self, with_text: bool, same_symbol: bool, entry: &[Item]) -> String {
+        let mut own_lines: Vec<String> = entry.iter().map(|item| item.line.to_string()).collect();
+        own_lines.dedup();
         let symbol = self.symbol.as_ref().map(|symbol| under_heading(&self.path, symbol));
         let label = symbol.filter(|symbol| !same_symbol && (!self.is_definition || symbol.contains(['.', '@'])));
         let mut line = match symbol {
-            Some(symbol) if !with_text => format!("  {} {symbol}", self.line),
+            Some(symbol) if !with_text => format!("  {} {symbol}", own_lines.join(",")),
             _ => format!("  {} {}{}", self.line, label.map(|it| format!("{it}: ")).unwrap_or_default(), self.text),
         };
         let mut remarks: Vec<String> = self.via.iter().map(|via| format!("via {via}")).collect();
         if let Some(call) = &self.call {
-            let lines: Vec<String> = call_lines.iter().map(u32::to_string).collect();
+            let lines: Vec<String> = entry.iter().filter_map(|it| Some(it.call.as_ref()?.line.to_string())).collect();
             let caller = if self.depth > 1 { format!("by {} ", call.symbol) } else { String::new() };
             remarks.push(format!("called {caller}at {}", lines.join(", ")));
         }
@@ -139,7 +144,15 @@ impl Item {
 }
 
 impl GraphAnswer {
-    pub fn new(snapshot: &Snapshot, start: SymbolRef, relation: Relation, depth: u32, walk: &Walk) -> GraphAnswer {
+    /// `overloads` is the symbol that was asked about, or all of its name.
+    pub fn new(
+        snapshot: &Snapshot,
+        overloads: &[SymbolRef],
+        relation: Relation,
+        depth: u32,
+        walk: &Walk,
+    ) -> GraphAnswer {
+        let start = overloads[0];
         let mut results: Vec<Item> = walk.links.iter().filter_map(|link| Item::new(snapshot, link, relation)).collect();
         if relation != Relation::Path {
             results.sort_by_cached_key(|it| {
@@ -185,7 +198,10 @@ impl GraphAnswer {
         if symbols::symbol(snapshot, start).kind.is_of_document() {
             notes.push("uses of a key or a heading are not followed: `search` finds its name".into());
         }
-        let of = symbols::address_of(snapshot, start);
+        let of = match overloads {
+            [_] => symbols::address_of(snapshot, start),
+            _ => format!("{}#{}", snapshot.path(start.file), snapshot.facts(start.file).qualified_name(start.id)),
+        };
         GraphAnswer {
             total: results.len(),
             results,
@@ -274,6 +290,11 @@ impl GraphAnswer {
         let possible = if possible > 0 { format!(", and {possible} possible") } else { String::new() };
         let is_bounded = matches!(self.relation, Relation::Impact | Relation::Tests);
         let bound = if is_bounded { format!(" within depth {depth}") } else { String::new() };
+        let callers: HashSet<_> =
+            self.results.iter().filter(|it| !it.is_possible()).map(|it| (&it.path, &it.symbol)).collect();
+        if self.is_brief && self.relation == Relation::Callers && callers.len() < sure {
+            return format!("{} in {}{possible}", counted(sure, "call"), counted(callers.len(), "caller"));
+        }
         let subject = if self.is_brief { String::new() } else { format!(" {preposition} {of}") };
         format!("{}{subject}{bound}{possible}", counted(sure, noun))
     }
@@ -303,7 +324,9 @@ impl Answer for GraphAnswer {
         let is_chain = self.relation == Relation::Path;
         let with_text = !self.is_brief && !matches!(self.relation, Relation::Impact | Relation::Tests);
         let same_entry = |a: &Item, b: &Item| {
-            (&a.path, a.line, &a.symbol, a.depth, a.confidence) == (&b.path, b.line, &b.symbol, b.depth, b.confidence)
+            let may_share = self.is_brief && !is_chain && a.symbol.is_some() && a.via == b.via;
+            (&a.path, &a.symbol, a.depth, a.confidence) == (&b.path, &b.symbol, b.depth, b.confidence)
+                && (a.line == b.line || may_share)
                 && a.call.as_ref().map(|call| &call.symbol) == b.call.as_ref().map(|call| &call.symbol)
         };
         let (mut shown, mut last): (usize, Option<&Item>) = (0, None);
@@ -319,12 +342,7 @@ impl Answer for GraphAnswer {
             }
             let same_file = lines.is_empty() && last.is_some_and(|last| last.path == item.path);
             lines.extend((!same_file).then(|| item.path.to_string()));
-            let call_lines: Vec<u32> = entry.iter().filter_map(|item| Some(item.call.as_ref()?.line)).collect();
-            lines.push(item.render(
-                with_text,
-                same_file && last.is_some_and(|it| it.symbol == item.symbol),
-                &call_lines,
-            ));
+            lines.push(item.render(with_text, same_file && last.is_some_and(|it| it.symbol == item.symbol), entry));
             if !page.push(&lines.join("\n")) {
                 break;
             }

@@ -74,7 +74,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
             Some(to) => graph::path(db, view, &start, &context.symbol_with_overloads(snapshot, to)?, depth),
             None => graph::explore(db, view, &start, relation, depth),
         };
-        let mut answer = GraphAnswer::new(snapshot, start[0], relation, depth, &found);
+        let mut answer = GraphAnswer::new(snapshot, &start, relation, depth, &found);
         answer.is_brief = given.brief;
         if relation == Relation::Tests {
             let tests: Vec<_> = found.links.iter().filter_map(|link| graph::test_at(db, view, link)).collect();

@@ -6,6 +6,7 @@ mod dead;
 mod deps;
 mod duplicates;
 mod hotspots;
+mod hubs;
 mod overview;
 pub(super) mod routes;
 
@@ -43,7 +44,7 @@ pub const TOOL: Tool = Tool {
         Param::new("view", Shape::Choice(VIEWS), "What to show").positional(),
         PATH,
         Param::new("focus", Shape::Text, "For overview: paths, symbols or words to draw the ranking toward"),
-        Param::new("brief", Shape::Flag, "For overview: only the names of the most central symbols"),
+        Param::new("brief", Shape::Flag, "For overview: only the most imported files and their main names"),
     ],
     default_budget: 1500,
     read_only: true,
@@ -90,9 +91,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
     let churn = if request.view == View::Hotspots { hotspots::churn(context) } else { Default::default() };
     context.requery(|snapshot| match request.view {
         View::Overview => {
-            let mut overview = overview::gather(context, snapshot, &within, focus, args.budget());
-            overview.is_brief = request.brief;
-            Reply::of(&overview, args)
+            Reply::of(&overview::gather(context, snapshot, &within, focus, args.budget(), request.brief), args)
         }
         View::Deps => Reply::of(&deps::gather(snapshot, &within), args),
         View::Routes => Reply::of(&routes::gather(snapshot, &within), args),

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Serialize;
 
+use super::hubs::{self, Hub};
 use super::{deps, printable, role, top_counts};
 use crate::analysis::centrality::{self, Focus};
 use crate::analysis::map::{links, manifests, measures, structure};
@@ -15,12 +16,10 @@ use crate::db::{self, Db, File, SymbolRef, View};
 use crate::syntax::Kind;
 use crate::text::tokens::{Budget, Page};
 use crate::text::{self, counted};
-use crate::tools::excerpts::under_heading;
 use crate::tools::{Answer, Context};
 use crate::workspace::Snapshot;
 
 const LISTED: usize = 8;
-const BRIEF_SYMBOLS: usize = 30;
 const AREAS: usize = 16;
 const MAX_SIGNATURE_BYTES: usize = 160;
 /// Each further symbol of a file counts for this much of the one before, so that one file cannot fill the map.
@@ -42,8 +41,9 @@ pub struct Overview {
     results: Vec<Central>,
     total: usize,
     notes: Vec<String>,
+    /// What a brief overview prints in the place of `results`.
     #[serde(skip)]
-    pub is_brief: bool,
+    hubs: Option<Vec<Hub>>,
 }
 
 #[derive(Default, Serialize)]
@@ -66,7 +66,9 @@ struct Central {
 #[salsa::tracked(returns(copy))]
 fn is_program(db: &dyn Db, view: View, file: File) -> bool {
     let is_main = |it: &crate::syntax::Symbol| it.name == "main" && it.kind.is_callable() && !it.is_declaration;
-    let is_script = |text: &str| text.starts_with("#!") || text.contains("\nif __name__ == ");
+    // Rust's `#![…]` names no interpreter.
+    let has_interpreter = |text: &str| text.strip_prefix("#!").is_some_and(|rest| rest.trim_start().starts_with('/'));
+    let is_script = |text: &str| has_interpreter(text) || text.contains("\nif __name__ == ");
     file.path(db).file_name() == "__main__.py"
         || db::facts(db, view, file).symbols.iter().any(is_main)
         || db::text(db, view, file).is_some_and(|text| is_script(&text))
@@ -78,6 +80,7 @@ pub fn gather(
     within: &RelPath,
     focus: Option<&str>,
     budget: Budget,
+    is_brief: bool,
 ) -> Overview {
     let (db, view) = (snapshot.db(), snapshot.view());
     let (paths, mut other_files) = (db::paths_within(db, view, within), BTreeMap::<&str, usize>::new());
@@ -113,6 +116,7 @@ pub fn gather(
     let focus = focus.map(|terms| focus_of(context, snapshot, terms, &mut notes));
     let focused = focus.filter(|it| it.files.len() + it.symbols.len() > 0).map(|it| centrality::toward(db, view, &it));
     let ranked = focused.as_ref().unwrap_or(&centrality::centrality(db, view).ranked);
+    let hubs = is_brief.then(|| hubs::gather(snapshot, within, ranked, focused.is_some()));
     let mut ranked =
         ranked.iter().filter(|(symbol, _)| within.is_empty() || snapshot.path(symbol.file).is_within(within));
     // No line costs fewer than about six tokens.
@@ -140,7 +144,7 @@ pub fn gather(
             .filter(|it| described.insert((it.path.clone(), it.symbol.split('@').next().map(str::to_owned))))
             .collect(),
         total,
-        is_brief: false,
+        hubs,
         notes,
     }
 }
@@ -168,8 +172,12 @@ fn focus_of(context: &Context, snapshot: &Snapshot, terms: &str, notes: &mut Vec
     };
     let at_path = |term: &str| context.path(term).map(|path| files(&|it| it.is_within(&path))).unwrap_or_default();
     let mut focus = Focus { files: at_path(terms).into_iter().collect(), ..Focus::default() };
-    let terms =
-        terms.split([',', ' ', '\n']).filter(|term| !term.is_empty()).take(if focus.files.is_empty() { 20 } else { 0 });
+    if terms.contains('#') {
+        focus.symbols.extend(context.symbols(snapshot, terms).unwrap_or_default());
+    }
+    // A path may hold a space or a comma.
+    let is_one_term = !focus.files.is_empty() || !focus.symbols.is_empty();
+    let terms = terms.split([',', ' ', '\n']).filter(|term| !term.is_empty()).take(if is_one_term { 0 } else { 20 });
     for term in terms {
         let (mut found_files, mut found) = (at_path(term), Vec::new());
         if found_files.is_empty() {
@@ -209,9 +217,9 @@ impl Overview {
         let languages =
             languages.iter().map(|(name, size)| format!("{name} {} ({})", size.files, counted(size.lines, "line")));
         let mut sizes: Vec<String> = languages.collect();
-        sizes.extend(
-            (!self.other_files.is_empty()).then(|| top_counts(self.other_files.iter().map(|(a, b)| (a, *b)), 4)),
-        );
+        let is_listed = |(_, count): &(&String, usize)| self.hubs.is_none() || count * 10 >= self.files;
+        let others: Vec<_> = self.other_files.iter().map(|(a, b)| (a, *b)).filter(is_listed).collect();
+        sizes.extend((!others.is_empty()).then(|| top_counts(others, 4)));
         let mut lines = vec![format!(
             "{}: {}; {}",
             counted(self.files, "file"),
@@ -253,18 +261,19 @@ impl Answer for Overview {
             Page::new(budget.with_tokens(budget.tokens * if self.results.is_empty() { 2 } else { 1 } / 2), 0);
         self.facts().iter().for_each(|line| _ = facts.push(line));
         let facts = facts.finish();
-        let widen = if self.is_brief { "drop `brief`" } else { "raise `budget`" };
-        let closing = |shown: usize| format!("… {} more: pass `focus` or `path`, or {widen}", self.total - shown);
+        if let Some(hubs) = &self.hubs {
+            return [facts.as_str(), &hubs::render(hubs, budget.after(&facts).after("\n"))]
+                .join("\n")
+                .trim_end()
+                .into();
+        }
+        let closing =
+            |shown: usize| format!("… {} more: pass `focus` or `path`, or raise `budget`", self.total - shown);
         let mut left = budget.after(&format!("{facts}\n{HEADING}\n{}", closing(0))).tokens;
         let mut files: Vec<(&RelPath, Vec<(u32, String)>)> = Vec::new();
-        let end_of_line = if self.is_brief { "\n" } else { "" };
-        for central in self.results.iter().take(if self.is_brief { BRIEF_SYMBOLS } else { usize::MAX }) {
+        for central in &self.results {
             let owner = central.owner.as_ref().map(|owner| format!("{owner}: ")).unwrap_or_default();
-            let line = if self.is_brief {
-                format!(" {}", under_heading(&central.path, &central.symbol))
-            } else {
-                format!("  {} {owner}{}\n", central.line, central.text)
-            };
+            let line = format!("  {} {owner}{}\n", central.line, central.text);
             let known = files.iter().position(|(path, _)| **path == central.path);
             let cost = budget.cost(&line) + known.map_or_else(|| budget.cost(&printable(&central.path)) + 1, |_| 0);
             let Some(rest) = left.checked_sub(cost) else { continue };
@@ -280,9 +289,8 @@ impl Answer for Overview {
         let (mut text, shown) = (format!("{facts}\n{HEADING}\n"), files.iter().map(|(_, lines)| lines.len()).sum());
         for (path, mut lines) in files {
             lines.sort();
-            text += &(printable(path) + if self.is_brief { "" } else { "\n" });
+            text += &(printable(path) + "\n");
             text.extend(lines.into_iter().map(|(_, line)| line));
-            text += end_of_line;
         }
         if shown < self.total { text + &closing(shown) } else { text.trim().to_owned() }
     }
