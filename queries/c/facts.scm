@@ -3,7 +3,7 @@
 ; Inside a function, `each(item, list) { … }` is a loop macro and no definition. One that closes at the margin is real:
 ; it seems nested only because a brace earlier in the file was misread.
 ((compound_statement (function_definition) @ignore) (#not-match? @ignore "(?m)^[}]\\z"))
-(function_definition type: (_) @type declarator: (_) @name body: (_) @body) @definition.function
+((function_definition type: (_) @type declarator: (_) @name body: (_) @body) @definition.function (#set! scope file))
 (declaration type: (_) @type declarator: (init_declarator declarator: (_) @name value: (_) @value)) @definition.variable
 (declaration type: (_) @type declarator: (_) @name) @definition.variable
 (field_declaration type: (_) @type declarator: (_) @name) @definition.field

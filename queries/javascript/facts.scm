@@ -28,4 +28,6 @@
   (#set! scope function))
 (variable_declarator name: (_) @name value: (_)? @value) @definition.variable
 
+; Any function can be a constructor.
+((new_expression constructor: (identifier) @expr.name) (#set! space any))
 (new_expression constructor: (_) @type arguments: (arguments (_)* @item)?) @expr.new

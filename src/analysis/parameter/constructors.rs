@@ -111,16 +111,20 @@ fn inherits_surely(snapshot: &Snapshot, resolver: &mut Resolver, class: DefRef) 
     !is_decorated && !(has_several_bases && resolver.has_outside_base(class))
 }
 
+/// Whether a class after this text is only compared with a value's.
+fn is_tested(before: &str) -> bool {
+    let open_call = before.rsplit_once('(').filter(|(_, rest)| !rest.contains(')'));
+    before.ends_with("instanceof")
+        || open_call.is_some_and(|(callee, _)| callee.ends_with("isinstance") || callee.ends_with("issubclass"))
+}
+
 fn add_constructions(snapshot: &Snapshot, uses: &mut Uses, class: DefRef, is_sure: bool) {
     let overloads = Resolver::new(snapshot.db(), snapshot.view()).rules(class.unit).overloads;
     for reference in references(snapshot, class) {
         let text = snapshot.text(reference.file);
         let (before, after) = (text[..reference.span.start as usize].trim_end(), &text[reference.span.end as usize..]);
         let is_value = after.starts_with("::new")
-            || !overloads
-                && reference.role == Role::Read
-                && !after.starts_with(['.', ':'])
-                && !before.ends_with("instanceof");
+            || !overloads && reference.role == Role::Read && !after.starts_with(['.', ':']) && !is_tested(before);
         let is_call = reference.role == Role::Call
             || after.starts_with('(')
             || before.ends_with("new") && !after.starts_with('.');

@@ -197,6 +197,14 @@ fn redeclaration_keys(snapshot: &Snapshot, resolver: &mut Resolver, own: DefRef,
         return Vec::new();
     }
     let is_member = resolver.model(own.unit).members_named(def.parent, resolver.name(own)).contains(&own.id);
+    // C can declare a function inside another.
+    if !is_member
+        && rules.modules == Some(Modules::Include)
+        && def.is(Kind::Function)
+        && def.flags.has(Flags::DECLARATION)
+    {
+        return vec!["linked".into()];
+    }
     if !is_member {
         let is_one_variable = rules.locals == Locals::WholeScope && def.flags.has(Flags::LOCAL);
         return Vec::from_iter(is_one_variable.then(|| format!("{path} {reach:?}")));

@@ -79,7 +79,7 @@ class A:
 class Same(A): ...
 class Own(A):
     def __init__(self): super().__init__(1«|, 0»)
-A(1«|, 0»), Same(1«|, 0»), Own()
+A(1«|, 0»), Same(1«|, 0»), Own(), isinstance(1, A)
 factory = A
 "#;
     assert_eq!(listed(&check("A", "size", "0", fixture)), "a.py:7");
@@ -124,6 +124,7 @@ f(...[1, 2]);
 "#;
     assert_eq!(listed(&check("f", "all: boolean = false", "true", fixture)), "b.ts:3 b.ts:4 b.ts:5");
     check("f", "b", "2", "//- /a.js\nconst f = «|(»a«|, b)» => a;\nf(1«|, 2»);\nmodule.exports = { f };\n");
+    check("F", "b", "2", "//- /a.js\nfunction F(a«|, b») {}\nnew F(1«|, 2»);\n");
     check("f", "b", "2", "//- /a.js\nexports.f = function (a«|, b») {};\nexports.f(1«|, 2»);\n");
     let fixture = "//- /f.ts\nexport const f = («|b: 2») => 1;\n//- /a.ts\nimport { f } from './f';\nf(«|2»);\n";
     assert_eq!(listed(&check("f", "b: 2", "2", fixture)), "");
@@ -196,6 +197,19 @@ int f(«void|int n») { return f(«|0»); }
 int (*pointer)(void) = f;
 "#;
     assert_eq!(listed(&check("f", "int n", "0", fixture)), "a.c:3");
+    // The grammar takes all that follows the macro for a block.
+    let fixture = r#"
+//- /a.c
+EXPORTS {
+int f(«void|int n»)
+{
+	return 0;
+}
+}
+//- /b.c
+int g(void) { int f(«void|int n»); return f(«|0»); }
+"#;
+    check("a.c#f", "int n", "0", fixture);
     let fixture = r#"
 //- /a.hpp
 struct A { int f(std::map<int, int> a«|, int n = 1») const; int f(); };
