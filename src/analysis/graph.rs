@@ -120,7 +120,7 @@ pub fn uses_of(db: &dyn Db, view: View, of: SymbolRef) -> Vec<Link> {
         let (file, span) = (reference.file, reference.span);
         Link {
             from: of,
-            to: enclosing(db::facts(db, view, file), span.start).map(|id| SymbolRef { file, id }),
+            to: enclosing(&db::facts_in_passing(db, view, file), span.start).map(|id| SymbolRef { file, id }),
             site: Some(Site { file, span, role: reference.role }),
             via: reference.through.and_then(|base| base.symbol_ref()),
             confidence: reference.confidence,
@@ -318,7 +318,7 @@ pub fn path(db: &dyn Db, view: View, start: &[SymbolRef], end: &[SymbolRef], dep
 /// The test in which a link's use stands.
 pub fn test_at(db: &dyn Db, view: View, link: &Link) -> Option<Test> {
     let file = link.site?.file;
-    let facts = db::facts(db, view, file);
+    let facts = db::facts_in_passing(db, view, file);
     let is_test = |&id: &SymbolId| facts.symbol(id).is_test && facts.symbol(id).kind.is_callable();
     let function = link.to.and_then(|to| facts.ancestry(to.id).filter(is_test).last());
     (function.is_some() || is_in_unnamed_test(db, view, file, link.to)).then_some(Test { file, symbol: function })

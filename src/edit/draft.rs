@@ -60,6 +60,11 @@ impl<'a> Draft<'a> {
         }
     }
 
+    /// As `path`, for an edit that cannot create the file.
+    pub fn existing_path(&self, given: &str) -> Result<RelPath> {
+        self.path(given).and_then(|_| self.caller.workspace.scope().resolve_existing(given, self.caller.cwd))
+    }
+
     /// As `path`, except that a link is itself what is meant, as it is to `rm` and `mv`.
     pub fn path_of_entry(&self, given: &str) -> Result<RelPath> {
         let (folder, name) = given.rsplit_once('/').unwrap_or(("", given));

@@ -14,7 +14,10 @@ use crate::workspace::Asker;
 
 pub fn apply(draft: &mut Draft, edit: &Edit, base: Option<&str>) -> Result<()> {
     match *edit {
-        Edit::Text { path, old, new, all } => replace_text(draft, &draft.path(path)?, old, new, all, base),
+        Edit::Text { path, old, new, all } => {
+            let path = if old.is_empty() { draft.path(path) } else { draft.existing_path(path) }?;
+            replace_text(draft, &path, old, new, all, base)
+        }
         Edit::Content { path, content } => write_whole(draft, &draft.path(path)?, content, base),
         Edit::Symbol { ref symbol, action } => edit_symbol(draft, symbol, action, base),
         Edit::Rename { ref symbol, name } => refactor::rename(draft, symbol, name.trim()),

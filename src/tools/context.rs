@@ -97,7 +97,7 @@ impl Context<'_> {
 
     /// A caller's path, checked against the scope.
     pub fn path(&self, given: &str) -> Result<RelPath> {
-        self.workspace.scope().resolve(given, self.cwd)
+        self.workspace.scope().resolve_existing(given, self.cwd)
     }
 
     /// The one symbol that a caller means, else `ambiguous` with the candidates or `no_match` with near names.

@@ -159,6 +159,13 @@ impl Scope {
         RelPath::under(&self.root, &real_path(&self.root.join(path))).filter(|path| self.holds(path))
     }
 
+    /// As `resolve`, for a file that must exist already: where `cwd` has no `./x`, the root's is meant.
+    pub fn resolve_existing(&self, given: &str, cwd: &Path) -> Result<RelPath> {
+        let (path, exists) = (self.resolve(given, cwd)?, |path: &RelPath| self.absolute(path).exists());
+        let at_root = || self.resolve(given, &self.root).ok().filter(exists);
+        Ok(if cwd == self.root || exists(&path) { path } else { at_root().unwrap_or(path) })
+    }
+
     /// A caller's path: absolute, relative to the root, or relative to `cwd` where it starts with dots or only that one
     /// exists.
     pub fn resolve(&self, given: &str, cwd: &Path) -> Result<RelPath> {

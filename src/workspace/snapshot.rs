@@ -143,6 +143,11 @@ impl Snapshot {
         db::facts(&self.db, self.view, file)
     }
 
+    /// See `db::facts_in_passing`.
+    pub fn facts_in_passing(&self, file: File) -> Arc<Facts> {
+        db::facts_in_passing(&self.db, self.view, file)
+    }
+
     /// Empty for a file that is not text.
     pub fn text(&self, file: File) -> Arc<Text> {
         db::text(&self.db, self.view, file).unwrap_or_default()

@@ -82,6 +82,10 @@ fn dots_mean_the_folder_of_the_shell_also_for_a_new_file() {
     run(&["edit", "--path", "./headers.py", "--move", "./h.py"]);
     assert_eq!([sandbox.read("web/h.py"), sandbox.read("headers.py")], ["own = 'needle'\n", "top = 'needle'\n"]);
     says(&run(&["read", "./lib/other.py"]), &["needle = 2"]);
+    run(&["edit", "--path", "./up.py", "--old", "1", "--new", "2"]);
+    says(&run(&["read", "./up.py"]), &["x = 2"]);
+    run(&["edit", "--path", "./up.py", "--content", "x = 3\n"]);
+    assert_eq!([sandbox.read("up.py"), sandbox.read("web/up.py")], ["x = 2\n", "x = 3\n"]);
 }
 
 #[test]

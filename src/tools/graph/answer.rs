@@ -75,7 +75,7 @@ struct Call {
 
 impl Item {
     fn new(snapshot: &Snapshot, link: &Link, relation: Relation) -> Option<Item> {
-        let name = |of: SymbolRef| symbols::name_in_file(snapshot.facts(of.file), of.id);
+        let name = |of: SymbolRef| symbols::name_in_file(&snapshot.facts_in_passing(of.file), of.id);
         let usage = link.site.map(|site| {
             let text = snapshot.text(site.file);
             let line = text.line_of(site.span.start);
