@@ -65,8 +65,11 @@ def rust_facts(path: str, text: str) -> tuple[list[Function], list[tuple[str, in
         while depth:
             depth, end = depth + {"{": 1, "}": -1}.get(code[end], 0), end + 1
         top = line = line_of(header.start())
-        while top > 1 and lines[top - 2].lstrip().startswith(("///", "#[")):
+        while top > 1 and (above := lines[top - 2].strip()).startswith(("///", "#[", ")]")):
             top -= 1
+            # An attribute may take several lines.
+            while above == ")]" and top > 1 and not lines[top - 1].lstrip().startswith("#["):
+                top -= 1
         functions.append(Function(header[1], path, top, line, line_of(end - 1)))
     return functions, [(it[1], line_of(it.start())) for it in re.finditer(r"(?<!fn )\b(\w+)(?:\(|::<)", code)]
 

@@ -28,7 +28,7 @@ class Parsimon(Native):
     def look_up(self, clues: list[Clue]) -> list[Call]:
         symbols = [self.symbol(it) for it in clues if it.form != "text"]
         searches = [
-            call("search", query=it.name, context=LINES_AROUND_TEXT, lang=self.language.suffixes[0][1:])
+            self.ask("search", query=it.name, context=LINES_AROUND_TEXT, lang=self.language.suffixes[0][1:])
             for it in clues
             if it.form == "text"
         ]

@@ -137,7 +137,8 @@ fn only_one_long_parse_is_a_hang() {
         guard.around("the same text", &mut || assert_eq!(look(), Sight::Busy));
     }
     guard.around("endless", &mut || {
-        assert_eq!((0..LOOKS_BEFORE_A_HANG).map(|_| look()).last(), Some(Sight::Hang));
+        assert!((1..LOOKS_BEFORE_A_HANG).all(|_| look() == Sight::Busy));
+        assert_eq!(look(), Sight::Hang);
         assert!(ParseGuard::new(folder.path()).is_suspect("endless"));
     });
     assert_eq!(look(), Sight::Idle);

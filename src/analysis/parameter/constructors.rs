@@ -108,7 +108,7 @@ fn inherits_surely(snapshot: &Snapshot, resolver: &mut Resolver, class: DefRef) 
     let has_several_bases = resolver.model(class.unit).list(resolver.def(class).supers).len() > 1;
     let is_decorated = symbol_of(snapshot, class)
         .is_none_or(|it| snapshot.text(it.file).slice(snapshot.facts(it.file).symbol(it.id).span).starts_with('@'));
-    !is_decorated && !(has_several_bases && resolver.has_outside_base(class))
+    !(is_decorated || has_several_bases && resolver.has_outside_base(class))
 }
 
 /// Whether a class after this text is only compared with a value's.
