@@ -19,7 +19,6 @@ pub mod memory;
 mod notation;
 mod place;
 mod read;
-mod receipt;
 mod reply;
 pub mod savings;
 mod search;

@@ -139,10 +139,11 @@ impl Workspace {
                 break true;
             }
             let done = (covered + state.done_in_batch).min(total);
+            let watch_tried = state.watch_tried;
             if !parking_lot::MutexGuard::unlocked(&mut state, || keep_waiting(done, total)) {
                 break false;
             }
-            if index.coverage() == (covered, total) {
+            if index.coverage() == (covered, total) && state.watch_tried == watch_tried {
                 signals.advanced.wait_for(&mut state, PROGRESS_EVERY);
             }
         };

@@ -111,8 +111,8 @@ impl Worker {
     /// The encoded product, or why there is none.
     pub fn parse(&mut self, product: Product, language: Language, text: &str) -> Result<Vec<u8>, String> {
         let request = postcard::to_stdvec(&(product, language, text)).map_err(|error| error.to_string())?;
-        // The first death may have had another cause than this text.
-        for _ in 0..2 {
+        // One death may have had another cause than this text, and a waiting process may be dead already.
+        for _ in 0..2 + usize::from(self.process.is_some()) {
             let started = self.process.take().or_else(|| self.may_spawn.then(|| Process::start(self.priority))?.ok());
             let Some(mut process) = started else { return parse_here(product, language, text) };
             if let Ok(encoded) =

@@ -18,7 +18,9 @@ pub(super) fn locate(db: &dyn Db, view: View, from: &RelPath, path: &str) -> Loc
     let near = ancestors(from).filter(|folder| !is_package(folder) || folder.is_empty());
     let mut roots: Vec<RelPath> = near.flat_map(|root| [root.join(""), root.join("src")]).flatten().collect();
     // The other projects of a repository that holds several.
-    let packages = paths_named(db, view, "__init__.py").iter().map(folder_of).filter(|it| it.file_name() == top);
+    let ending = format!("{top}/__init__.py");
+    let alike = paths_named(db, view, "__init__.py").iter().filter(|path| path.ends_with(&ending));
+    let packages = alike.map(folder_of).filter(|it| it.file_name() == top);
     roots.extend(packages.map(|package| folder_of(&package)).filter(|root| !is_package(root)));
     if let Some(root) = roots.iter().find(|root| matches!(below(db, view, root, top), Some(Located::File(_)))) {
         return below(db, view, root, &relative).unwrap_or(Located::Missing);

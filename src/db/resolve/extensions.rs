@@ -4,8 +4,8 @@
 
 use std::cmp::Reverse;
 
-use super::calls::{EXACT_FIT, TOP_TYPES};
 use super::namespaces::Declaration;
+use super::overloads::{EXACT_FIT, TOP_TYPES};
 use super::resolver::Resolver;
 use super::types::{DefRef, Env, Found, Hit, Ty, Unit};
 use crate::syntax::Kind;

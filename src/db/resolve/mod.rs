@@ -13,6 +13,7 @@ mod lookup;
 mod members;
 mod namesakes;
 mod namespaces;
+mod overloads;
 mod packages;
 mod redeclarations;
 mod resolver;

@@ -102,7 +102,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
     Ok(match request.view {
         View::Status => Reply::of(&status::gather(context, &repository, &request)?, args),
         View::Diff => Reply::of(&diff::gather(context, &repository, &request)?, args),
-        View::Review => Reply::of(&review::gather(context, &repository, &request)?, args),
+        View::Review => Reply::of(&review::gather(context, &repository, &request, args.json)?, args),
         View::Log => Reply::of(&log::gather(context, &repository, &request)?, args),
         View::Blame => Reply::of(&blame::gather(context, &repository, &request)?, args),
     })

@@ -202,18 +202,7 @@ impl GraphAnswer {
             [_] => symbols::address_of(snapshot, start),
             _ => format!("{}#{}", snapshot.path(start.file), snapshot.facts(start.file).qualified_name(start.id)),
         };
-        GraphAnswer {
-            total: results.len(),
-            results,
-            of,
-            relation,
-            commands: Vec::new(),
-            routes: Vec::new(),
-            notes,
-            depth,
-            is_brief: false,
-            is_outlined: outlined.is_some(),
-        }
+        GraphAnswer { notes, depth, is_outlined: outlined.is_some(), ..GraphAnswer::listing(results, of, relation) }
     }
 
     pub fn add_routes(&mut self, snapshot: &Snapshot, start: &[SymbolRef], depth: u32) {
@@ -255,7 +244,10 @@ impl GraphAnswer {
                 is_definition: false,
             }
         };
-        let (results, of): (Vec<Item>, _) = (uses.iter().map(item).collect(), snapshot.path(component).to_string());
+        GraphAnswer::listing(uses.iter().map(item).collect(), snapshot.path(component).to_string(), relation)
+    }
+
+    fn listing(results: Vec<Item>, of: String, relation: Relation) -> GraphAnswer {
         GraphAnswer {
             total: results.len(),
             results,

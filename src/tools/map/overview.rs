@@ -256,7 +256,8 @@ impl Overview {
 impl Answer for Overview {
     fn render(&self, budget: Budget) -> String {
         const HEADING: &str = "central symbols";
-        let budget = Budget { exact: true, ..budget };
+        // A brief map does not fill its budget, so it need not load the vocabulary.
+        let budget = Budget { exact: budget.exact || self.hubs.is_none(), ..budget };
         let mut facts =
             Page::new(budget.with_tokens(budget.tokens * if self.results.is_empty() { 2 } else { 1 } / 2), 0);
         self.facts().iter().for_each(|line| _ = facts.push(line));

@@ -3,6 +3,7 @@
 mod helpers;
 mod other;
 mod passage;
+mod receipt;
 mod render;
 mod symbol;
 mod target;
@@ -15,7 +16,6 @@ pub(super) use target::Target;
 
 use passage::{Passage, Reader};
 
-use super::receipt;
 use super::{Answer, Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::analysis::symbols;
 use crate::analysis::under_test::Subject;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
+use super::receipt;
 use super::target::Target;
 use super::{Mode, other};
 use crate::analysis::documents;
@@ -17,9 +18,9 @@ use crate::syntax::embedded::cells;
 use crate::syntax::{Language, SymbolId};
 use crate::text::tokens::Budget;
 use crate::text::{Span, Text, counted};
+use crate::tools::Context;
 use crate::tools::excerpts::describe_unsaved;
 use crate::tools::usage::{self, Usage};
-use crate::tools::{Context, receipt};
 use crate::workspace::{Document, Snapshot, Unreadable};
 
 /// Up to here a file or a type is cheap enough to come whole.

@@ -160,7 +160,9 @@ impl Hit {
 
     fn place(&self) -> String {
         match (&self.definition, self.label()) {
-            (Some(definition), _) => format!("  {} {}", definition.lines(), definition.name_in_file),
+            (Some(definition), _) => {
+                format!("  {} {}", notation::range(self.line, definition.end_line), definition.name_in_file)
+            }
             (None, Some(symbol)) => format!("  {} {symbol}", self.line),
             (None, None) => format!("  {}", self.line),
         }

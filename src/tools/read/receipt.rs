@@ -6,11 +6,11 @@ use std::ops::RangeInclusive;
 
 use regex::{Regex, RegexBuilder};
 
-use super::notation::parse_range;
 use crate::base::refusal::{Code, OrFail, Result};
 use crate::digest::{self, Relevance};
 use crate::store::receipts;
 use crate::text::{self, counted};
+use crate::tools::notation::parse_range;
 
 pub const PREFIX: &str = "receipt:";
 /// A longer line is read in pieces, each under the line's number.
