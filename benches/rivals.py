@@ -198,18 +198,21 @@ def main() -> None:
     isolate()
     for name in arguments.corpora:
         asked = questions(corpus(name), WARM_UP_QUESTIONS + arguments.questions + SPARE_QUESTIONS, arguments.seed)
-        results = {}
+        results, floor = {}, 0.0
         for tool in arguments.tools:
             if reason := CONTENDERS[tool].cannot_run(name):
                 print(f"{tool} is left out on {name}: {reason}")
                 continue
             results[tool] = measure(CONTENDERS[tool], name, asked, arguments.questions)
+            if tool == "parsimon":
+                # At once, since a shared machine's speed drifts within minutes.
+                floor = median(yardstick("floor", str(corpus(name))) for _ in range(MOST_STARTS))
             if arguments.answers:
                 save_answers(arguments.answers / f"{name}-{tool}.txt", results[tool])
         if results:
             print_table(name, results)
         if "parsimon" in results:
-            print_targets(results, median(yardstick("floor", str(corpus(name))) for _ in range(3)))
+            print_targets(results, floor)
 
 
 if __name__ == "__main__":
