@@ -110,7 +110,7 @@ pub fn unparsed_users(db: &dyn Db, view: View, of: SymbolRef) -> Vec<File> {
     let mut files = db::files_mentioning(db, view, symbol(db, view, of).name.clone()).to_vec();
     files.retain(|&file| db::modules::family_of(db, view, file) == family);
     db::prefetch(db, view, &files);
-    files.retain(|&file| db::facts(db, view, file).failure.is_some());
+    files.retain(|&file| db::facts_in_passing(db, view, file).failure.is_some());
     files
 }
 
@@ -321,12 +321,13 @@ pub fn test_at(db: &dyn Db, view: View, link: &Link) -> Option<Test> {
     let facts = db::facts_in_passing(db, view, file);
     let is_test = |&id: &SymbolId| facts.symbol(id).is_test && facts.symbol(id).kind.is_callable();
     let function = link.to.and_then(|to| facts.ancestry(to.id).filter(is_test).last());
-    (function.is_some() || is_in_unnamed_test(db, view, file, link.to)).then_some(Test { file, symbol: function })
+    (function.is_some() || is_in_unnamed_test(db, view, file, &facts, link.to))
+        .then_some(Test { file, symbol: function })
 }
 
 /// Whether code in the symbol `around` runs when `file` is given to a test runner. That of a helper does not.
-fn is_in_unnamed_test(db: &dyn Db, view: View, file: File, around: Option<SymbolRef>) -> bool {
-    let (path, facts) = (file.path(db), db::facts(db, view, file));
+fn is_in_unnamed_test(db: &dyn Db, view: View, file: File, facts: &Facts, around: Option<SymbolRef>) -> bool {
+    let path = file.path(db);
     if roles::of_path(path) != roles::Role::Test || facts.symbols.iter().any(|it| it.is_test && it.kind.is_callable()) {
         return false;
     }

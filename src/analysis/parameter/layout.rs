@@ -16,8 +16,7 @@ fn line_break(text: &Text, list: &List, item: Span) -> Option<String> {
     let (indentation, rest) = before.split_at(before.len() - before.trim_start().len());
     let is_first =
         rest.is_empty() || rest.starts_with("/*") && rest.find("*/").map(|at| at + 2) == Some(rest.trim_end().len());
-    let ending = if text[..start].ends_with("\r\n") { "\r\n" } else { "\n" };
-    (is_first && list.enclosure == Enclosure::Parentheses).then(|| format!("{ending}{indentation}"))
+    (is_first && list.enclosure == Enclosure::Parentheses).then(|| format!("\n{indentation}"))
 }
 
 pub fn append(text: &Text, list: &List, new: &str) -> Insertions {
