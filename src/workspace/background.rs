@@ -13,7 +13,7 @@ use crate::base::{STACK_BYTES, process};
 /// The client that started the daemon is about to ask its first question.
 const HEAD_START: Duration = Duration::from_millis(100);
 
-/// Changes come in bursts, and a file is indexed only once its stamp can be trusted.
+/// Changes come in bursts.
 const SETTLE: Duration = Duration::from_millis(250);
 
 /// Questions without a pause must not keep the index cold, since a warm one is what makes them quick.

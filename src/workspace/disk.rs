@@ -14,6 +14,11 @@ pub const MAX_TEXT_BYTES: u64 = 64 << 20;
 /// Enough to tell a binary file without reading the rest of it.
 const HEAD_BYTES: u64 = 64 << 10;
 
+/// Kernels stamp files by a clock that ticks every few milliseconds.
+const TICK_NS: i64 = 20_000_000;
+/// FAT and some others keep whole seconds, or worse.
+const COARSE_TICK_NS: i64 = 2_100_000_000;
+
 #[derive(Debug, thiserror::Error)]
 pub enum Unreadable {
     #[error("it is binary")]
@@ -57,9 +62,20 @@ pub fn stamp_at(path: &Path) -> Option<Stamp> {
 
 /// Whether the file changed so shortly before `seen_ns` that another write could leave its stamp the same.
 pub fn is_racy(stamp: Stamp, seen_ns: i64) -> bool {
-    // Kernels stamp by a clock that ticks every few milliseconds; FAT and some others keep whole seconds, or worse.
+    seen_ns < trusted_from_ns(stamp)
+}
+
+fn trusted_from_ns(stamp: Stamp) -> i64 {
     let is_coarse = stamp.changed_ns % 10_000_000 == 0;
-    seen_ns.saturating_sub(stamp.changed_ns) < if is_coarse { 2_100_000_000 } else { 20_000_000 }
+    stamp.changed_ns.saturating_add(if is_coarse { COARSE_TICK_NS } else { TICK_NS })
+}
+
+/// Waits until the stamp is no longer racy, unless that takes more than a tick.
+pub fn outwait_tick(stamp: Stamp) {
+    let left_ns = trusted_from_ns(stamp).saturating_sub(now_ns());
+    if (1..=TICK_NS).contains(&left_ns) {
+        std::thread::sleep(std::time::Duration::from_nanos(left_ns.unsigned_abs()));
+    }
 }
 
 pub fn now_ns() -> i64 {

@@ -109,14 +109,24 @@ fn nothing_is_parsed_twice_across_touches_restarts_and_copies() {
     assert_eq!(sandbox.json(&["index"])["parses"], 2);
     sandbox.write("a.py", "def one(): pass\n");
     sandbox.write("copy.rs", "fn two() {}\n");
-    // A stamp is trusted after a restart only if it was read a clock tick after the write.
-    std::thread::sleep(std::time::Duration::from_millis(50));
     assert_eq!(sandbox.json(&["index"])["parses"], 2);
     sandbox.ok(&["stop"]);
     let restarted = sandbox.json(&["status"]);
     assert_eq!((&restarted["indexed"], &restarted["files"]), (&json!(3), &json!(3)));
     assert_eq!(sandbox.json(&["search", "two"])["total"], 2);
     assert_eq!(sandbox.json(&["status"])["parses"], 0);
+}
+
+#[test]
+fn a_file_indexed_just_after_its_write_stays_indexed_across_a_restart() {
+    let sandbox = Sandbox::new("//- /a.py\ndef one(): pass\n");
+    for round in 0..5 {
+        sandbox.ok(&["index"]);
+        sandbox.write(format!("note{round}.txt"), "just written\n");
+        sandbox.ok(&["index"]);
+        sandbox.ok(&["stop"]);
+        assert_eq!(sandbox.json(&["status"])["indexed"], 2 + round);
+    }
 }
 
 #[test]

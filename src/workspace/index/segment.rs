@@ -161,6 +161,8 @@ impl SegmentBuilder {
     pub fn add(&mut self, path: &RelPath, stored: &Stored, source: &FactSource, worker: &mut Worker) -> Option<()> {
         let Origin::Disk { path: on_disk, stamp } = &stored.origin else { return None };
         let number = self.entries.len() as u32;
+        // A racy entry is indexed again after a restart.
+        disk::outwait_tick(*stamp);
         let mut entry = Entry {
             path: path.clone(),
             stamp: *stamp,
