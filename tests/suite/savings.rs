@@ -28,7 +28,12 @@ fn a_flood_is_credited_only_with_what_a_host_would_have_shown() {
     assert_eq!(totals["measured"]["baseline_bytes"], 30_000 + 10_000);
     assert_eq!(totals["measured"]["saved_bytes"], 40_000 - answers.concat().len());
     assert_eq!(totals["by_project"][0]["name"], sandbox.root.to_str().unwrap());
-    assert_eq!(totals["by_day"][0]["measured"], totals["measured"]);
+    // Midnight may fall between the calls.
+    for figure in ["calls", "baseline_bytes", "returned_bytes", "cost_bytes", "saved_bytes"] {
+        let days = totals["by_day"].as_array().unwrap().iter();
+        let sum: i64 = days.map(|day| day["measured"][figure].as_i64().unwrap()).sum();
+        assert_eq!(totals["measured"][figure], sum, "{figure}");
+    }
     let text = sandbox.ok(&["savings"]);
     assert!(["counted ", "measured ", "estimated ", "█"].iter().all(|part| text.contains(part)), "{text}");
 
