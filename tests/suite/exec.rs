@@ -60,8 +60,7 @@ fn a_command_runs_as_typed() {
 fn a_program_with_a_rule_of_its_own_gets_its_arguments_and_no_others() {
     let sandbox = Sandbox::new("");
     for program in ["bin/pnpm", "bin/uv", "bin/git", "bin/cargo", ".venv/bin/pytest"] {
-        sandbox.write(program, "#!/bin/sh\necho \"${0##*/}\" \"$@\" >> ran\nseq 9000\n");
-        std::fs::set_permissions(sandbox.root.join(program), PermissionsExt::from_mode(0o755)).unwrap();
+        sandbox.write_program(program, "#!/bin/sh\necho \"${0##*/}\" \"$@\" >> ran\nseq 9000\n");
     }
     let path = format!("{}/bin:/usr/bin:/bin", sandbox.root.display());
     for line in [

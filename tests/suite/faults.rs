@@ -189,6 +189,9 @@ fn a_nest_too_deep_for_a_pattern_is_named_and_the_rest_is_searched() {
 #[test]
 fn an_index_that_is_overwritten_while_in_use_is_rebuilt() {
     let sandbox = Sandbox::new("//- /a.py\ndef marker(): ...\n//- /b.py\nfrom a import marker\nmarker()\n");
+    // The daemon renews its segments' stamps once, and indexes this write only after that.
+    sandbox.index_and_settle();
+    sandbox.write("b.py", sandbox.read("b.py"));
     for is_truncated in [false, true] {
         let pid = sandbox.json(&["index"])["pid"].clone();
         let mut segments = entries_below(&sandbox.parsimon_home().join("cache/trees"));
@@ -198,6 +201,8 @@ fn an_index_that_is_overwritten_while_in_use_is_rebuilt() {
             let file = std::fs::File::options().write(true).open(path).unwrap();
             let size = file.metadata().unwrap().len();
             if is_truncated { file.set_len(0) } else { file.write_all_at(&vec![0; size as usize], 0) }.unwrap();
+            // The kernel's own clock may not have ticked since the segment was written.
+            file.set_modified(SystemTime::now()).unwrap();
         }
         assert_eq!(sandbox.json(&["search", "marker", "--mode", "text"])["total"], 3);
         assert_eq!(sandbox.json(&["status"])["pid"], pid);
@@ -236,7 +241,7 @@ fn a_dirty_tree_that_stays_as_it_is_causes_no_write() {
     let sandbox = Sandbox::new("//- /a.py\ndef f(): ...\n");
     sandbox.commit("first");
     sandbox.write("a.py", "def g(): ...\n");
-    let parses = sandbox.json(&["index"])["parses"].clone();
+    let parses = sandbox.index_and_settle()["parses"].clone();
     let cache = || {
         let mut files = entries_below(&sandbox.parsimon_home().join("cache"));
         files.retain(|path| path.is_file());
@@ -255,6 +260,7 @@ fn an_edit_lands_in_the_worktree_that_it_names_and_says_so() {
     sandbox.commit("first");
     sandbox.git(&["worktree", "add", "-q", ".worktrees/a"]);
     let answer = sandbox.ok(&["edit", "--root", ".worktrees/a", "--path", "x.py", "--old", "1", "--new", "2"]);
+    let answer = answer.replace(sandbox.root.to_str().unwrap(), "ROOT");
     assert!(answer.contains(".worktrees/a") && !answer.contains("sav"), "{answer}");
     assert_eq!([sandbox.read("x.py"), sandbox.read(".worktrees/a/x.py")], ["x = 1\n", "x = 2\n"]);
 }

@@ -37,7 +37,7 @@ fn every_write_is_seen_when_checking_files() {
 #[test]
 fn losing_the_cache_does_not_stop_the_watcher() {
     let sandbox = Sandbox::new("//- /a.py\ndef before(): pass\n");
-    sandbox.ok(&["index"]);
+    sandbox.index_and_settle();
     std::fs::remove_dir_all(sandbox.parsimon_home().join("cache")).unwrap();
     sandbox.write("a.py", "def after(): pass\n");
     assert!(sandbox.ok(&["read", "after"]).contains("def after"));

@@ -9,7 +9,7 @@ use std::process::Stdio;
 
 use serde_json::{Value, json};
 
-use crate::support::{BINARY, Mcp, Output, Sandbox, is_running, signal, wait_until};
+use crate::support::{Mcp, Output, Sandbox, is_running, signal, wait_until};
 
 const PROJECT: &str = "//- /src/app.py\ndef greet():\n    return 1\n";
 
@@ -317,7 +317,7 @@ fn beside_a_busy_daemon_of_another_version_a_client_serves_itself_and_says_so() 
 fn a_daemon_whose_binary_was_replaced_still_parses_for_its_clients() {
     let sandbox = Sandbox::new(PROJECT);
     let binary = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("upgraded-{}", std::process::id()));
-    std::fs::hard_link(BINARY, &binary).or_else(|_| std::fs::copy(BINARY, &binary).map(drop)).unwrap();
+    sandbox.place_binary(&binary);
     let mut command = sandbox.program(&binary);
     command.arg("mcp");
     let old = Mcp::run(command);

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::support::{BINARY, Output, Sandbox};
+use crate::support::{Output, Sandbox};
 
 /// Puts the binary at `place` in the home, beside some empty files.
 fn installed_at(sandbox: &Sandbox, place: &str, others: &[&str]) -> PathBuf {
     others.iter().for_each(|other| sandbox.write(sandbox.home.join(other), ""));
     let binary = sandbox.home.join(place);
-    std::fs::create_dir_all(binary.parent().unwrap()).unwrap();
-    std::fs::hard_link(BINARY, &binary).or_else(|_| std::fs::copy(BINARY, &binary).map(drop)).unwrap();
+    sandbox.place_binary(&binary);
     binary
 }
 

@@ -1,7 +1,6 @@
 //! `parsimon proxy -- COMMAND`, with a shell script as the client.
 
 use std::io::{BufRead, BufReader};
-use std::os::unix::fs::PermissionsExt;
 use std::process::{Child, Command, Stdio};
 
 use super::rig::{Upstream, post};
@@ -11,8 +10,7 @@ const VARIABLES: [&str; 3] = ["ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "GOOGLE_G
 
 /// Each provider's variable already names a folder of `upstream`.
 fn launcher(sandbox: &Sandbox, upstream: &Upstream, name: &str, script: &str) -> Command {
-    sandbox.write(name, format!("#!/bin/sh\n{script}\n"));
-    std::fs::set_permissions(sandbox.root.join(name), std::fs::Permissions::from_mode(0o755)).unwrap();
+    sandbox.write_program(name, format!("#!/bin/sh\n{script}\n"));
     let mut command = sandbox.command(&["proxy", "--", &format!("./{name}"), "--flag", "two words"]);
     command.envs(VARIABLES.map(|variable| (variable, format!("{}/{variable}", upstream.url))));
     command

@@ -42,6 +42,22 @@ impl Sandbox {
         std::fs::write(path, bytes).unwrap();
     }
 
+    /// Another process writes it. A child that a parallel test forks could inherit our handle, and a file that is open
+    /// for writing cannot be run.
+    pub fn write_program(&self, path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) {
+        let path = self.root.join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        Output::of(self.program("sh").args(["-c", r#"cat > "$0" && chmod 755 "$0""#]).arg(path), bytes.as_ref()).ok();
+    }
+
+    /// Links the binary to `path`, or copies it where no link can be made.
+    pub fn place_binary(&self, path: &Path) {
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        if std::fs::hard_link(BINARY, path).is_err() {
+            self.write_program(path, std::fs::read(BINARY).unwrap());
+        }
+    }
+
     pub fn read(&self, path: impl AsRef<Path>) -> String {
         std::fs::read_to_string(self.root.join(path)).unwrap()
     }
@@ -87,6 +103,15 @@ impl Sandbox {
     #[track_caller]
     pub fn json(&self, args: &[&str]) -> Value {
         serde_json::from_str(&self.ok(&[&args[..1], &["--json"], &args[1..]].concat())).unwrap()
+    }
+
+    /// A first `index`. It also waits for the mark that the daemon adds to the cache after it has answered.
+    #[track_caller]
+    pub fn index_and_settle(&self) -> Value {
+        let status = self.json(&["index"]);
+        let trees = || self.parsimon_home().join("cache/trees").read_dir().unwrap().flatten();
+        super::wait_until("the daemon has marked its cache", || trees().any(|it| it.path().join("renewed").exists()));
+        status
     }
 
     #[track_caller]
