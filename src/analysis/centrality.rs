@@ -5,10 +5,12 @@
 
 use std::collections::HashSet;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::map::extent;
 use super::map::links::{self, FileLinks};
 use super::roles::Role;
+use crate::base::path::RelPath;
 use crate::db::{Db, File, SymbolRef, View};
 use crate::syntax::{Kind, Visibility};
 
@@ -40,11 +42,12 @@ impl Centrality {
 /// Each symbol that a file uses, once. To use a member is to use the type around it.
 #[salsa::tracked(returns(deref))]
 fn used_by(db: &dyn Db, view: View, file: File) -> Vec<SymbolRef> {
-    let (links, mut seen) = (links::of_file(db, view, file), HashSet::new());
+    let (links, own) = (links::of_file(db, view, file), links::shapes(db, view, file));
+    let (mut seen, mut shapes_of) = (FxHashSet::default(), FxHashMap::default());
     let outside_tests =
-        links.uses.iter().filter(|it| !it.is_import && it.from.is_none_or(|id| !links.shapes[id as usize].is_test));
+        links.uses.iter().filter(|it| !it.is_import && it.from.is_none_or(|id| !own[id as usize].is_test));
     let with_types = outside_tests.flat_map(|link| {
-        let shapes = &links::of_file(db, view, link.to.file).shapes;
+        let shapes = *shapes_of.entry(link.to.file).or_insert_with(|| links::shapes(db, view, link.to.file));
         let is_around = |id: &u32| shapes[*id as usize].kind.is_type();
         let around = shapes.get(link.to.id as usize).and_then(|shape| shape.parent).filter(is_around);
         [Some(link.to), around.map(|id| SymbolRef { id, ..link.to })]
@@ -52,9 +55,19 @@ fn used_by(db: &dyn Db, view: View, file: File) -> Vec<SymbolRef> {
     with_types.flatten().filter(|&symbol| seen.insert(symbol)).collect()
 }
 
+/// Has salsa remember what `centrality` needs of a file.
+pub fn warm(db: &dyn Db, view: View, file: File) {
+    used_by(db, view, file);
+}
+
+/// The ranking that a map of `within` rests on.
+pub fn centrality<'db>(db: &'db dyn Db, view: View, within: &RelPath) -> &'db Centrality {
+    centrality_in(db, view, extent::around(db, view, within))
+}
+
 #[salsa::tracked]
-pub fn centrality(db: &dyn Db, view: View) -> Centrality {
-    let graph = links::graph(db, view);
+fn centrality_in(db: &dyn Db, view: View, folder: RelPath) -> Centrality {
+    let graph = links::graph(db, view, &folder);
     let all: Vec<&FileLinks> = graph.files.iter().map(|&file| links::of_file(db, view, file)).collect();
     let start: Vec<f32> = all.iter().map(|links| if links.role == Role::Source { 1.0 } else { 0.4 }).collect();
     let mut degrees = vec![0.0f32; start.len()];
@@ -77,8 +90,8 @@ pub fn centrality(db: &dyn Db, view: View) -> Centrality {
         }
     }
     let mut ranked = Vec::new();
-    for (&file, links) in graph.files.iter().zip(&all).filter(|(_, links)| links.role == Role::Source) {
-        for (id, shape) in (0..).zip(&links.shapes).filter(|(_, shape)| !shape.is_test) {
+    for (&file, _) in graph.files.iter().zip(&all).filter(|(_, links)| links.role == Role::Source) {
+        for (id, shape) in (0..).zip(links::shapes(db, view, file)).filter(|(_, shape)| !shape.is_test) {
             let of_kind = match shape.kind {
                 Kind::Impl | Kind::Module | Kind::Field | Kind::Variant => continue,
                 Kind::Constant | Kind::Variable | Kind::Constructor | Kind::Macro => 0.3,
@@ -98,17 +111,17 @@ pub fn centrality(db: &dyn Db, view: View) -> Centrality {
 
 /// The ranking as seen from `focus`: itself, then what it uses and what uses it. What all the code uses, such as a
 /// logger, says little about the focus and counts for less.
-pub fn toward(db: &dyn Db, view: View, focus: &Focus) -> Vec<(SymbolRef, f32)> {
-    let global = centrality(db, view);
+pub fn toward(db: &dyn Db, view: View, within: &RelPath, focus: &Focus) -> Vec<(SymbolRef, f32)> {
+    let global = centrality(db, view, within);
     let is_inside = |file: File, id: Option<u32>| {
-        let shapes = || &links::of_file(db, view, file).shapes;
+        let shapes = || links::shapes(db, view, file);
         let mut around = std::iter::successors(id, |&id| shapes().get(id as usize)?.parent);
         focus.files.contains(&file) || around.any(|id| focus.symbols.contains(&SymbolRef { file, id }))
     };
     let homes: HashSet<File> =
         focus.symbols.iter().map(|symbol| symbol.file).chain(focus.files.iter().copied()).collect();
     let (mut used, mut users) = (HashSet::new(), HashSet::new());
-    for &file in links::code_files(db, view) {
+    for &file in &links::graph(db, view, within).files {
         let is_home = homes.contains(&file);
         for link in &links::of_file(db, view, file).uses {
             if is_home && is_inside(file, link.from) {

@@ -51,6 +51,15 @@ pub fn language(db: &dyn Db, view: View, file: File) -> Option<Language> {
     source(db, view, file)?.content(db).language()
 }
 
+/// In bytes, without reading the file.
+pub fn size(db: &dyn Db, view: View, file: File) -> u64 {
+    match source(db, view, file).map(|source| source.content(db)) {
+        Some(Content::Stored(stored)) => stored.size(),
+        Some(Content::Live(live)) => live.rope.len_bytes() as u64,
+        _ => 0,
+    }
+}
+
 /// `None` for a file that is missing, binary, too large or unreadable.
 pub fn text(db: &dyn Db, view: View, file: File) -> Option<Arc<Text>> {
     source_text(db, source(db, view, file)?)

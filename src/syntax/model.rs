@@ -3,7 +3,7 @@
 //! Invariant: whatever another file can reach comes first in every table. `Model::interface` cuts the rest off, an id
 //! means the same in both, and typing in a body yields an equal interface.
 
-use std::ops::{BitOr, BitOrAssign};
+use std::ops::{BitOr, BitOrAssign, Range};
 
 use serde::{Deserialize, Serialize};
 
@@ -317,9 +317,12 @@ impl Def {
 
 impl Model {
     pub fn name(&self, id: NameId) -> &str {
-        let Some(&end) = self.name_ends.get(id as usize) else { return "" };
-        let start = id.checked_sub(1).map_or(0, |previous| self.name_ends[previous as usize]);
-        &self.text[start as usize..end as usize]
+        &self.text[self.name_range(id)]
+    }
+
+    fn name_range(&self, id: NameId) -> Range<usize> {
+        let Some(&end) = self.name_ends.get(id as usize) else { return 0..0 };
+        id.checked_sub(1).map_or(0, |previous| self.name_ends[previous as usize] as usize)..end as usize
     }
 
     pub fn def(&self, id: DefId) -> &Def {
@@ -345,8 +348,10 @@ impl Model {
 
     pub fn members_named(&self, container: DefId, name: &str) -> &[DefId] {
         let members = self.list(self.def(container).members);
-        let rest = &members[members.partition_point(|&member| self.def_name(member) < name)..];
-        &rest[..rest.iter().take_while(|&&member| self.def_name(member) == name).count()]
+        let (name, name_of) = (name.as_bytes(), |id| &self.text.as_bytes()[self.name_range(self.def(id).name)]);
+        // Names mostly differ in their first bytes, where a loop is done before a call of `memcmp` has begun.
+        let rest = &members[members.partition_point(|&member| name_of(member).iter().lt(name))..];
+        &rest[..rest.iter().take_while(|&&member| name_of(member) == name).count()]
     }
 
     /// The last name in an expression: `C` in `a.b.C<T>`.

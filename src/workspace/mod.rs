@@ -42,6 +42,7 @@ pub use buffers::{BufferState, EditorId, Opened, TextChange};
 pub use dependencies::Installed;
 pub use disk::{MAX_TEXT_BYTES, Unreadable, read_text};
 pub use index::Needle;
+pub use loader::MAX_PARSED_BYTES;
 pub use presence::{Activity, Attached, EditActivity, EditorLink, Finding, Focus, Severity, Unanswered};
 pub use scope::Scope;
 pub use seen::Seen;

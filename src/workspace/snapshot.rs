@@ -56,9 +56,7 @@ impl Workspace {
     pub fn query<T>(&self, asker: Asker, cancelled: &dyn Fn() -> bool, ask: impl Fn(&Snapshot) -> T) -> Result<T> {
         let _busy = self.background.busy();
         self.refresh()?;
-        if self.loader.is_time_to_evict() {
-            self.evict();
-        }
+        self.evict_if_due();
         self.requery(asker, cancelled, ask)
     }
 
@@ -95,6 +93,13 @@ impl Workspace {
             if cancelled() {
                 return Err(Code::Failed.because("the call was cancelled"));
             }
+        }
+    }
+
+    /// For between the steps of a call that passes through many files. Never inside a query.
+    pub fn evict_if_due(&self) {
+        if self.loader.is_time_to_evict() {
+            self.evict();
         }
     }
 

@@ -8,13 +8,14 @@ use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::links;
 use super::reachers::{self, Exposure, Reacher, Surface};
 use super::tokens::{self, Class};
+use super::{extent, links};
 use crate::analysis::implicit;
 use crate::analysis::navigation::{self, Confidence, Meaning};
 use crate::analysis::roles::{self, Role};
 use crate::analysis::routes;
+use crate::base::path::RelPath;
 use crate::db::{self, Db, File, SymbolRef, View};
 use crate::syntax::{Kind, Symbol, SymbolId, Visibility, embedded};
 use crate::text::{Span, words};
@@ -84,6 +85,12 @@ fn loose_names(db: &dyn Db, view: View, file: File) -> LooseNames {
     names
 }
 
+/// Has salsa remember what `dead` needs of a file.
+pub fn warm(db: &dyn Db, view: View, file: File) {
+    links::warm(db, view, file);
+    loose_names(db, view, file);
+}
+
 struct Node<'db> {
     at: SymbolRef,
     symbol: &'db Symbol,
@@ -110,7 +117,7 @@ struct Reach<'db> {
 #[salsa::tracked(returns(deref))]
 pub fn dead(db: &dyn Db, view: View) -> Vec<Dead> {
     let (surface, mut reach) = (Surface::new(db, view), Reach::default());
-    let files = links::code_files(db, view);
+    let files = extent::code_files(db, view, RelPath::default());
     let offered =
         files.iter().filter(|&&file| surface.re_exports(file)).flat_map(|&file| &links::of_file(db, view, file).uses);
     let offered: HashSet<SymbolRef> = offered.filter(|link| link.from.is_none()).map(|link| link.to).collect();
@@ -120,7 +127,7 @@ pub fn dead(db: &dyn Db, view: View) -> Vec<Dead> {
     handlers.flatten().for_each(|handler| reach.add_handler(handler));
     files.iter().for_each(|&file| reach.add_uses(db, view, file));
 
-    let is_read = |path: &&crate::base::path::RelPath| {
+    let is_read = |path: &&RelPath| {
         !path.extension().is_some_and(|it| INERT_EXTENSIONS.contains(&it) || it == "mo")
             && roles::of_path(path) != Role::Generated
     };
@@ -150,7 +157,7 @@ impl<'db> Reach<'db> {
         let is_outlined = navigation::outlined_language(db, view, file).is_some();
         let language = db::language(db, view, file).map_or("", |it| it.name());
         self.first.insert(file, first);
-        for ((id, symbol), &shape) in (0..).zip(&facts.symbols).zip(&links.shapes) {
+        for ((id, symbol), &shape) in (0..).zip(&facts.symbols).zip(links::shapes(db, view, file)) {
             let is_public =
                 |id| matches!(facts.symbol(id).kind, Kind::Impl) || reachers::is_public(&text, facts.symbol(id));
             let mut around = facts.ancestry(id);

@@ -6,8 +6,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use rustc_hash::FxHashMap;
 
+use super::extent;
 use crate::analysis::navigation::{self, Meaning, Role};
 use crate::analysis::roles;
+use crate::base::path::RelPath;
 use crate::db::{self, Db, File, SymbolRef, View};
 use crate::syntax::{Facts, Kind, SymbolId, Visibility};
 use crate::text::{Span, Text, words};
@@ -15,8 +17,6 @@ use crate::text::{Span, Text, words};
 #[derive(Debug, PartialEq)]
 pub struct FileLinks {
     pub role: roles::Role,
-    /// One for each of the file's symbols.
-    pub shapes: Vec<Shape>,
     pub uses: Vec<Link>,
     imports: Vec<Import>,
     /// The outside packages that it imports.
@@ -53,7 +53,7 @@ struct Import {
 
 #[derive(Debug, PartialEq)]
 pub struct Graph {
-    /// Every file of code, sorted by path.
+    /// The files of code in the folder, sorted by path, then those that they import from outside it.
     pub files: Vec<File>,
     pub index: FxHashMap<File, usize>,
     /// Sorted by their ends.
@@ -70,13 +70,23 @@ pub struct Edge {
     pub is_eager: bool,
 }
 
+/// One for each of the file's symbols.
 #[salsa::tracked(returns(deref))]
-pub fn code_files(db: &dyn Db, view: View) -> Vec<File> {
-    let paths = db::paths_within(db, view, "").into_iter();
-    paths
-        .map(|path| db.file(path))
-        .filter(|&file| db::language(db, view, file).is_some_and(|it| !it.is_document()))
-        .collect()
+pub fn shapes(db: &dyn Db, view: View, file: File) -> Vec<Shape> {
+    let facts = db::facts_in_passing(db, view, file);
+    let mut shapes: Vec<Shape> = Vec::with_capacity(facts.symbols.len());
+    for symbol in &facts.symbols {
+        let is_test = symbol.is_test || symbol.parent.is_some_and(|parent| shapes[parent as usize].is_test);
+        let (kind, parent, visibility) = (symbol.kind, symbol.parent, symbol.visibility);
+        shapes.push(Shape { kind, parent, visibility, is_declaration: symbol.is_declaration, is_test });
+    }
+    shapes
+}
+
+/// Has salsa remember all that this module knows of a file, while its facts are in memory.
+pub fn warm(db: &dyn Db, view: View, file: File) {
+    of_file(db, view, file);
+    shapes(db, view, file);
 }
 
 #[salsa::tracked]
@@ -94,12 +104,7 @@ pub fn of_file(db: &dyn Db, view: View, file: File) -> FileLinks {
             uses[place].count += 1;
         }
     }
-    let mut shapes: Vec<Shape> = Vec::with_capacity(facts.symbols.len());
-    for symbol in &facts.symbols {
-        let is_test = symbol.is_test || symbol.parent.is_some_and(|parent| shapes[parent as usize].is_test);
-        let (kind, parent, visibility) = (symbol.kind, symbol.parent, symbol.visibility);
-        shapes.push(Shape { kind, parent, visibility, is_declaration: symbol.is_declaration, is_test });
-    }
+    uses.shrink_to_fit();
     let mut counts: FxHashMap<&str, u32> = FxHashMap::default();
     for used in facts.uses.iter().filter(|used| used.role != Role::Import) {
         *counts.entry(text.slice(used.span)).or_default() += 1;
@@ -122,7 +127,7 @@ pub fn of_file(db: &dyn Db, view: View, file: File) -> FileLinks {
     }
     outside.sort();
     outside.dedup();
-    FileLinks { role: roles::of(db, view, file), shapes, uses, imports, outside }
+    FileLinks { role: roles::of(db, view, file), uses, imports, outside }
 }
 
 fn is_eager(facts: &Facts, text: &Text, statement: Span) -> bool {
@@ -152,9 +157,23 @@ fn package_of(module: &str, language: &str) -> Option<String> {
     (!is_own && !is_rust_type).then_some(name)
 }
 
+/// The files of code that those in `folder` import from elsewhere, sorted by path.
+pub fn imported_from_outside(db: &dyn Db, view: View, folder: &RelPath) -> Vec<File> {
+    let own = if folder.is_empty() { &[] } else { extent::code_files(db, view, folder.clone()) };
+    let imported = own.iter().flat_map(|&file| &of_file(db, view, file).imports).flat_map(|import| &import.files);
+    let by_path: BTreeMap<&RelPath, File> = imported.map(|&file| (file.path(db), file)).collect();
+    let is_wanted = |file: &File| !file.path(db).is_within(folder) && extent::is_code(db, view, *file);
+    by_path.into_values().filter(is_wanted).collect()
+}
+
+/// The graph that a map of `within` rests on.
+pub fn graph<'db>(db: &'db dyn Db, view: View, within: &RelPath) -> &'db Graph {
+    graph_of(db, view, extent::around(db, view, within))
+}
+
 #[salsa::tracked]
-pub fn graph(db: &dyn Db, view: View) -> Graph {
-    let files = code_files(db, view).to_vec();
+fn graph_of(db: &dyn Db, view: View, folder: RelPath) -> Graph {
+    let files = [extent::code_files(db, view, folder.clone()), &imported_from_outside(db, view, &folder)].concat();
     let index: FxHashMap<File, usize> = files.iter().enumerate().map(|(index, &file)| (file, index)).collect();
     let mut edges = Vec::new();
     for (from, &file) in files.iter().enumerate() {

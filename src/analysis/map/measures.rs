@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use rustc_hash::FxHashMap;
 
-use super::{links, tokens};
+use super::{extent, links, tokens};
 use crate::analysis::roles::Role;
 use crate::analysis::symbols;
+use crate::base::path::RelPath;
 use crate::db::{self, Db, File, SymbolRef, View};
 
 /// As far as `graph` looks for tests.
@@ -58,14 +59,18 @@ pub fn of_symbols(db: &dyn Db, view: View, file: File) -> Vec<Measure> {
 }
 
 /// The symbols that tests reach by resolved uses, with the types around them. `None` where there are no tests.
+pub fn tested<'db>(db: &'db dyn Db, view: View, within: &RelPath) -> Option<&'db HashSet<SymbolRef>> {
+    tested_in(db, view, extent::around(db, view, within)).as_ref()
+}
+
 #[salsa::tracked]
-pub fn tested(db: &dyn Db, view: View) -> Option<HashSet<SymbolRef>> {
+fn tested_in(db: &dyn Db, view: View, folder: RelPath) -> Option<HashSet<SymbolRef>> {
     let (mut frontier, mut uses) = (Vec::new(), FxHashMap::<SymbolRef, Vec<SymbolRef>>::default());
-    for &file in links::code_files(db, view) {
-        let links = links::of_file(db, view, file);
+    for &file in extent::code_files(db, view, folder) {
+        let (links, shapes) = (links::of_file(db, view, file), links::shapes(db, view, file));
         for link in links.uses.iter().filter(|link| !link.is_import) {
             match link.from {
-                from if links.role == Role::Test || from.is_some_and(|id| links.shapes[id as usize].is_test) => {
+                from if links.role == Role::Test || from.is_some_and(|id| shapes[id as usize].is_test) => {
                     frontier.push(link.to)
                 }
                 Some(id) => uses.entry(SymbolRef { file, id }).or_default().push(link.to),

@@ -5,6 +5,7 @@
 pub mod cycles;
 pub mod dead;
 pub mod duplicates;
+pub mod extent;
 pub mod links;
 pub mod manifests;
 pub mod measures;

@@ -2,6 +2,8 @@
 
 use std::cmp::Reverse;
 
+use rustc_hash::FxHashMap;
+
 use super::{Confidence, Role, Target, by_name};
 use crate::db::{self, Db, DefRef, Entity, File, Miss, Resolved, Resolver, Unit, View, modules};
 use crate::syntax::model::{Expr, FILE, Flags, Sort, Spaces};
@@ -75,30 +77,35 @@ pub fn uses_in(db: &dyn Db, view: View, file: File, span: Span) -> Vec<UseSite> 
     let facts = db::facts(db, view, file);
     let mut resolver = Resolver::at(db, view, file, &facts.model);
     let uses = &facts.uses[facts.uses.partition_point(|found| found.span.start < span.start)..];
-    let mut sites = Vec::new();
+    let (mut sites, mut meanings) = (Vec::new(), FxHashMap::default());
     for found in uses.iter().take_while(|found| found.span.start < span.end) {
-        let resolved = resolver.resolve(found.expr);
-        let meaning = match resolved.miss {
-            _ if !resolved.entities.is_empty() => {
-                let sure = confidence_of(&resolved);
-                let entities = with_bodies(db, view, &resolver, file, resolved.entities, sure).into_iter();
-                let targets: Vec<Target> =
-                    entities.filter_map(|(it, sure)| target_of(db, view, &resolver, it, sure)).collect();
-                if targets.is_empty() { Meaning::Outside } else { Meaning::Targets(targets) }
-            }
-            _ if matches!(facts.model.expr(found.expr), Expr::Key { .. } | Expr::Keyword { .. }) => continue,
-            Miss::Outside | Miss::Foreign => Meaning::Outside,
-            Miss::Missing => Meaning::Unresolved,
-            Miss::None | Miss::Unknown => Meaning::Unknown,
-        };
-        sites.push(UseSite {
+        let meaning = meanings.entry(found.expr).or_insert_with(|| meaning_of(db, view, &mut resolver, file, found));
+        sites.extend(meaning.clone().map(|meaning| UseSite {
             span: found.span,
             role: found.role,
             meaning,
             is_on_super: facts.model.is_on_super(found.expr),
-        });
+        }));
     }
     sites
+}
+
+fn meaning_of(db: &dyn Db, view: View, resolver: &mut Resolver, file: File, used: &Use) -> Option<Meaning> {
+    let resolved = resolver.resolve(used.expr);
+    let is_label = matches!(resolver.model(Unit::File(file)).expr(used.expr), Expr::Key { .. } | Expr::Keyword { .. });
+    Some(match resolved.miss {
+        _ if !resolved.entities.is_empty() => {
+            let sure = confidence_of(&resolved);
+            let entities = with_bodies(db, view, resolver, file, resolved.entities, sure).into_iter();
+            let targets: Vec<Target> =
+                entities.filter_map(|(it, sure)| target_of(db, view, resolver, it, sure)).collect();
+            if targets.is_empty() { Meaning::Outside } else { Meaning::Targets(targets) }
+        }
+        _ if is_label => return None,
+        Miss::Outside | Miss::Foreign => Meaning::Outside,
+        Miss::Missing => Meaning::Unresolved,
+        Miss::None | Miss::Unknown => Meaning::Unknown,
+    })
 }
 
 /// The members called `name` that a use in `file` could mean, the nearest first.

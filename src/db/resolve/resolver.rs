@@ -1,6 +1,6 @@
 //! The state of one line of questions: its home file, what it has worked out, and its limits.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::cmp::Reverse;
 use std::rc::Rc;
 
@@ -33,11 +33,15 @@ pub(super) enum Task<'db> {
     Nested(usize),
 }
 
+type Loaded<'db> = (&'db Model, Option<Language>);
+
 pub struct Resolver<'db> {
     pub(super) db: &'db dyn Db,
     pub(super) view: View,
     pub(super) home: Option<File>,
-    units: RefCell<FxHashMap<Unit, (&'db Model, Option<Language>)>>,
+    units: RefCell<FxHashMap<Unit, Loaded<'db>>>,
+    /// Most questions are about the same unit as the one before.
+    latest: Cell<Option<(Unit, Loaded<'db>)>>,
     pub(super) types: FxHashMap<(Unit, ExprId), (Ty<'db>, bool)>,
     pub(super) imports: FxHashMap<DefRef, (Found<'db>, bool)>,
     pub(super) lineages: FxHashMap<DefRef, (Rc<Lineage<'db>>, bool)>,
@@ -61,6 +65,7 @@ impl<'db> Resolver<'db> {
             view,
             home: None,
             units: RefCell::default(),
+            latest: Cell::new(None),
             types: FxHashMap::default(),
             imports: FxHashMap::default(),
             lineages: FxHashMap::default(),
@@ -81,11 +86,21 @@ impl<'db> Resolver<'db> {
         resolver
     }
 
-    fn unit(&self, unit: Unit) -> (&'db Model, Option<Language>) {
-        *self.units.borrow_mut().entry(unit).or_insert_with(|| match unit {
+    #[inline]
+    fn unit(&self, unit: Unit) -> Loaded<'db> {
+        match self.latest.get() {
+            Some((latest, loaded)) if latest == unit => loaded,
+            _ => self.load(unit),
+        }
+    }
+
+    fn load(&self, unit: Unit) -> Loaded<'db> {
+        let loaded = *self.units.borrow_mut().entry(unit).or_insert_with(|| match unit {
             Unit::File(file) => (interface(self.db, self.view, file), language(self.db, self.view, file)),
             Unit::Prelude(language) => (prelude(language), Some(language)),
-        })
+        });
+        self.latest.set(Some((unit, loaded)));
+        loaded
     }
 
     pub fn model(&self, unit: Unit) -> &'db Model {

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{PATH, Request, files_within, hotspots, prepare, role, within};
+use super::{PATH, Request, files_within, hotspots, preparation, role, within};
 use crate::analysis::map::{links, measures};
 use crate::analysis::symbols;
 use crate::base::path::RelPath;
@@ -63,13 +63,17 @@ impl Answer for Atlas {
 
 fn run(context: &Context, args: &Args) -> Result<Reply> {
     let within = within(context, args.typed::<Request>()?.path.as_deref())?;
-    if let Some(unready) = prepare(context, true)? {
+    if !preparation::fits(context, &within)? {
+        return Err(preparation::too_large(&within));
+    }
+    if let Some(unready) = preparation::resolve(context, &within, hotspots::warm)? {
         return Ok(Reply::of(&unready, args));
     }
     let churn = hotspots::churn(context);
     context.requery(|snapshot| {
         let (db, view) = (snapshot.db(), snapshot.view());
-        let (graph, files) = (links::graph(db, view), files_within(snapshot, &within, |file| role(snapshot, file)));
+        let (graph, files) =
+            (links::graph(db, view, &within), files_within(snapshot, &within, |file| role(snapshot, file)));
         let index: FxHashMap<File, usize> = files.iter().enumerate().map(|(index, &file)| (file, index)).collect();
         let edges = graph.edges.iter().filter_map(|it| {
             Some((*index.get(&graph.files[it.from])?, *index.get(&graph.files[it.to])?, it.uses.max(1)))
@@ -87,7 +91,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
             files: files.iter().map(|&file| source(snapshot, file, &churn)).collect(),
             edges: edges.collect(),
             outside: outside.collect(),
-            notes: churn.note.clone().into_iter().collect(),
+            notes: churn.note.clone().into_iter().chain(preparation::extent_note(snapshot, &within)).collect(),
         };
         Reply::of(&atlas, args)
     })

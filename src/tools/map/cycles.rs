@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{exact_page, fill, printable, role};
+use super::{exact_page, fill, preparation, printable, role};
 use crate::analysis::map::{cycles, links};
 use crate::analysis::navigation;
 use crate::analysis::roles::Role;
@@ -41,7 +41,7 @@ struct Edge {
 
 pub fn gather(snapshot: &Snapshot, within: &RelPath) -> Cycles {
     let (db, view) = (snapshot.db(), snapshot.view());
-    let graph = links::graph(db, view);
+    let graph = links::graph(db, view, within);
     let path = |index: usize| snapshot.path(graph.files[index]).clone();
     let eager =
         graph.edges.iter().filter(|edge| edge.is_eager && role(snapshot, graph.files[edge.from]) == Role::Source);
@@ -63,7 +63,8 @@ pub fn gather(snapshot: &Snapshot, within: &RelPath) -> Cycles {
             edges.entry((edge.from, edge.to)).or_insert(drawn).cut |= index == 0;
         }
     }
-    Cycles { total: results.len(), results, edges: edges.into_values().collect(), notes: stopped.into_iter().collect() }
+    let notes = stopped.into_iter().chain(preparation::extent_note(snapshot, within)).collect();
+    Cycles { total: results.len(), results, edges: edges.into_values().collect(), notes }
 }
 
 impl Answer for Cycles {

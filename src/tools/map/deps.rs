@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::{exact_page, files_within, fill, printable, role, top_counts};
+use super::{exact_page, files_within, fill, preparation, printable, role, top_counts};
 use crate::analysis::map::{links, structure};
 use crate::analysis::roles::Role;
 use crate::base::path::RelPath;
@@ -25,7 +25,7 @@ impl Areas {
         Areas::among(snapshot, files_within(snapshot, within, |file| role(snapshot, file)), within, most)
     }
 
-    fn among(snapshot: &Snapshot, files: Vec<File>, folder: &str, most: usize) -> Areas {
+    pub fn among(snapshot: &Snapshot, files: Vec<File>, folder: &str, most: usize) -> Areas {
         let paths: Vec<&RelPath> = files.iter().map(|&file| snapshot.path(file)).collect();
         Areas(files.iter().copied().zip(structure::areas(&paths, folder, most)).collect())
     }
@@ -37,8 +37,8 @@ impl Areas {
     }
 
     /// How many pairs of files make one area depend on another.
-    pub fn imports(&self, snapshot: &Snapshot) -> BTreeMap<(&str, &str), usize> {
-        let (graph, mut counts) = (links::graph(snapshot.db(), snapshot.view()), BTreeMap::new());
+    pub fn imports(&self, graph: &links::Graph) -> BTreeMap<(&str, &str), usize> {
+        let mut counts = BTreeMap::new();
         let areas: Vec<Option<&String>> = graph.files.iter().map(|file| self.0.get(file)).collect();
         for edge in &graph.edges {
             if let Some((from, to)) = areas[edge.from].zip(areas[edge.to]).filter(|(from, to)| from != to) {
@@ -54,6 +54,7 @@ pub struct Deps {
     results: Vec<Area>,
     total: usize,
     edges: Vec<Edge>,
+    notes: Vec<String>,
 }
 
 #[derive(Serialize)]
@@ -73,7 +74,7 @@ struct Edge {
 
 pub fn gather(snapshot: &Snapshot, within: &RelPath) -> Deps {
     let (db, view) = (snapshot.db(), snapshot.view());
-    let (graph, mut areas) = (links::graph(db, view), Areas::of(snapshot, within, AREAS));
+    let (graph, mut areas) = (links::graph(db, view, within), Areas::of(snapshot, within, AREAS));
     let sizes = areas.sizes();
     let mut outside: BTreeMap<&String, BTreeMap<String, usize>> = BTreeMap::new();
     for (&file, area) in &areas.0 {
@@ -103,12 +104,10 @@ pub fn gather(snapshot: &Snapshot, within: &RelPath) -> Deps {
         .filter(|area| within.starts_with(area.as_str()) || sizes.contains_key(*area))
         .for_each(|area| *area += " (the rest)");
     areas.0.extend(beyond);
-    let imports = areas
-        .imports(snapshot)
-        .into_iter()
-        .filter(|((from, to), _)| sizes.contains_key(*from) || sizes.contains_key(*to));
+    let imports =
+        areas.imports(graph).into_iter().filter(|((from, to), _)| sizes.contains_key(*from) || sizes.contains_key(*to));
     let edges = imports.map(|((from, to), count)| Edge { from: from.into(), to: to.into(), count }).collect();
-    Deps { total: results.len(), results, edges }
+    Deps { total: results.len(), results, edges, notes: Vec::from_iter(preparation::extent_note(snapshot, within)) }
 }
 
 impl Deps {
@@ -135,6 +134,7 @@ impl Answer for Deps {
         } else {
             "counts are of imports, file to file"
         });
+        self.notes.iter().for_each(|note| page.note(note));
         let left = page.left();
         let fits = |&most: &usize| {
             left.fits(&self.results.iter().map(|area| self.block(area, most) + "\n").collect::<String>())

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 
 use serde::Serialize;
 
-use super::{exact_page, files_within, fill, printable, role};
+use super::{exact_page, files_within, fill, preparation, printable, role};
 use crate::analysis::map::{links, measures};
 use crate::analysis::{centrality, symbols};
 use crate::base::path::RelPath;
-use crate::db::SymbolRef;
+use crate::db::{Db, File, SymbolRef, View};
 use crate::git::Repository;
 use crate::syntax::Visibility;
 use crate::text::counted;
@@ -65,13 +65,18 @@ pub fn churn(context: &Context) -> Churn {
     }
 }
 
+pub fn warm(db: &dyn Db, view: View, file: File) {
+    centrality::warm(db, view, file);
+    measures::of_symbols(db, view, file);
+}
+
 pub fn gather(snapshot: &Snapshot, within: &RelPath, churn: &Churn) -> Hotspots {
     let (db, view) = (snapshot.db(), snapshot.view());
-    let (centrality, tested) = (centrality::centrality(db, view), measures::tested(db, view).as_ref());
+    let (centrality, tested) = (centrality::centrality(db, view, within), measures::tested(db, view, within));
     let churn_of = |found: SymbolRef| churn.commits.get(snapshot.path(found.file)).copied().unwrap_or(0);
     let (mut functions, mut types) = (Vec::new(), Vec::new());
     for file in files_within(snapshot, within, |file| role(snapshot, file)) {
-        let shapes = (0..).zip(&links::of_file(db, view, file).shapes);
+        let shapes = (0..).zip(links::shapes(db, view, file));
         for ((id, shape), &measure) in
             shapes.zip(measures::of_symbols(db, view, file)).filter(|((_, it), _)| !it.is_test)
         {
@@ -110,7 +115,13 @@ pub fn gather(snapshot: &Snapshot, within: &RelPath, churn: &Churn) -> Hotspots 
         results: functions.iter().take(LISTED).map(describe).collect(),
         total: functions.len(),
         oversized: types.iter().take(LISTED).map(describe).collect(),
-        notes: churn.note.clone().into_iter().chain(no_tests).collect(),
+        notes: churn
+            .note
+            .clone()
+            .into_iter()
+            .chain(no_tests)
+            .chain(preparation::extent_note(snapshot, within))
+            .collect(),
     }
 }
 

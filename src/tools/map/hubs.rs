@@ -1,7 +1,8 @@
 //! The files that the rest leans on most, each with its best known names: the end of a brief overview.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+
+use rustc_hash::FxHashMap;
 
 use super::{printable, role};
 use crate::analysis::map::links;
@@ -27,12 +28,12 @@ pub struct Hub {
 
 /// The most imported files, or with a focus those whose symbols lead `ranked`.
 pub fn gather(snapshot: &Snapshot, within: &RelPath, ranked: &[(SymbolRef, f32)], has_focus: bool) -> Vec<Hub> {
-    let graph = links::graph(snapshot.db(), snapshot.view());
-    let mut importers = HashMap::<File, usize>::new();
+    let graph = links::graph(snapshot.db(), snapshot.view(), within);
+    let mut importers = FxHashMap::<File, usize>::default();
     for edge in graph.edges.iter().filter(|edge| role(snapshot, graph.files[edge.from]) == Role::Source) {
         *importers.entry(graph.files[edge.to]).or_default() += 1;
     }
-    let mut leads = HashMap::<File, usize>::new();
+    let mut leads = FxHashMap::<File, usize>::default();
     ranked.iter().enumerate().for_each(|(rank, (symbol, _))| _ = leads.entry(symbol.file).or_insert(rank));
     let importers = |file: File| importers.get(&file).copied().unwrap_or(0);
     let mut files = graph.files.clone();
@@ -46,23 +47,22 @@ pub fn gather(snapshot: &Snapshot, within: &RelPath, ranked: &[(SymbolRef, f32)]
     let hub = |file: File| Hub {
         path: snapshot.path(file).clone(),
         importers: importers(file),
-        names: names(snapshot, file, ranked),
+        names: names(snapshot, graph, file, ranked),
     };
     files.into_iter().take(FILES).map(hub).collect()
 }
 
 /// The files whose names `file` offers. One that stands for its folder passes on what it imports from there.
-fn homes(snapshot: &Snapshot, file: File, stem: &str) -> Vec<File> {
-    let graph = links::graph(snapshot.db(), snapshot.view());
+fn homes(snapshot: &Snapshot, graph: &links::Graph, file: File, stem: &str) -> Vec<File> {
     let Some(folder) = snapshot.path(file).parent().filter(|_| FOLDER_STEMS.contains(&stem)) else { return vec![file] };
     let imported = graph.edges.iter().filter(|edge| graph.files[edge.from] == file).map(|edge| graph.files[edge.to]);
     imported.filter(|&it| snapshot.path(it).is_within(&folder)).chain([file]).collect()
 }
 
 /// A type that the file is named for goes without saying once its members are listed.
-fn names(snapshot: &Snapshot, file: File, ranked: &[(SymbolRef, f32)]) -> Vec<String> {
+fn names(snapshot: &Snapshot, graph: &links::Graph, file: File, ranked: &[(SymbolRef, f32)]) -> Vec<String> {
     let stem = snapshot.path(file).file_name().split('.').next().unwrap_or_default();
-    let homes = homes(snapshot, file, stem);
+    let homes = homes(snapshot, graph, file, stem);
     let is_telling = |it: SymbolRef| homes.contains(&it.file) && !symbols::symbol(snapshot, it).name.ends_with("__");
     let own: Vec<_> = ranked.iter().filter(|(symbol, _)| is_telling(*symbol)).collect();
     let is_namesake = |it: SymbolRef| {

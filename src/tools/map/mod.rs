@@ -8,22 +8,19 @@ mod duplicates;
 mod hotspots;
 mod hubs;
 mod overview;
+mod preparation;
 pub(super) mod routes;
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::{Duration, Instant};
-
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 pub use atlas::ATLAS;
 
 use super::notation::printable;
-use super::{Answer, Args, Context, Listing, Param, Progress, Reply, Run, Shape, Tool};
-use crate::analysis::map::links;
+use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
+use crate::analysis::map::{self, extent, links};
 use crate::analysis::roles::Role;
-use crate::base::STACK_BYTES;
 use crate::base::path::RelPath;
-use crate::base::refusal::{Code, OrFail, Result};
+use crate::base::refusal::{Code, Result};
 use crate::db::{self, File};
 use crate::text::counted;
 use crate::text::tokens::{Budget, Page};
@@ -31,10 +28,6 @@ use crate::workspace::Snapshot;
 
 const VIEWS: &[&str] = &["overview", "deps", "routes", "dead", "cycles", "hotspots", "duplicates"];
 const PATH: Param = Param::new("path", Shape::Text, "Only this folder or file").aka(&["file", "file_path"]);
-
-/// With the wait for the index, still under the 60 s after which some hosts give up on a call.
-const MAX_PREPARATION: Duration = Duration::from_secs(45);
-const FILES_PER_STEP: usize = 32;
 
 pub const TOOL: Tool = Tool {
     name: "map",
@@ -82,10 +75,23 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         return Err(Code::BadArgument.because("pass `path` in its place; only the overview takes `focus`"));
     }
     let within = within(context, request.path.as_deref())?;
-    // Routes need only the files that speak of a framework.
-    if request.view != View::Routes
-        && let Some(unready) = prepare(context, request.view != View::Duplicates)?
-    {
+    let fits = request.view == View::Routes || preparation::fits(context, &within)?;
+    let unready = match request.view {
+        View::Dead if !preparation::fits(context, &RelPath::default())? => {
+            let excess = preparation::excess(&RelPath::default());
+            return Err(Code::TooLarge.because(format!("ask `graph` for the `refs` of single symbols; {excess}")));
+        }
+        View::Overview if !fits => return context.requery(|it| Reply::of(&overview::layout_only(it, &within), args)),
+        _ if !fits => return Err(preparation::too_large(&within)),
+        // Routes need only the files that speak of a framework.
+        View::Routes => None,
+        View::Duplicates => preparation::wait_for_index(context),
+        View::Overview => preparation::resolve(context, &within, overview::warm)?,
+        View::Hotspots => preparation::resolve(context, &within, hotspots::warm)?,
+        View::Dead => preparation::resolve(context, &within, map::dead::warm)?,
+        View::Deps | View::Cycles => preparation::resolve(context, &within, links::warm)?,
+    };
+    if let Some(unready) = unready {
         return Ok(Reply::of(&unready, args));
     }
     let churn = if request.view == View::Hotspots { hotspots::churn(context) } else { Default::default() };
@@ -115,61 +121,14 @@ fn within(context: &Context, given: Option<&str>) -> Result<RelPath> {
     Ok(path)
 }
 
-#[derive(Serialize)]
-struct Unready {
-    results: [u8; 0],
-    total: usize,
-    notes: [String; 1],
-}
-
-impl Answer for Unready {
-    fn render(&self, _: Budget) -> String {
-        self.notes[0].clone()
-    }
-}
-
-/// Waits for the index and resolves every file, on all cores. A part of a map would mislead, so when time runs out the
-/// answer says only that.
-fn prepare(context: &Context, resolves: bool) -> Result<Option<Unready>> {
-    let (started, unready) = (Instant::now(), |note| Unready { results: [], total: 0, notes: [note] });
-    if let Some(note) = context.wait_for_index() {
-        return Ok(Some(unready(note)));
-    }
-    let files =
-        context.requery(|it| if resolves { links::code_files(it.db(), it.view()).to_vec() } else { Vec::new() })?;
-    let (steps, next) = (files.chunks(FILES_PER_STEP).collect::<Vec<_>>(), AtomicUsize::new(0));
-    let work = || {
-        while started.elapsed() < MAX_PREPARATION && !context.control.is_cancelled() {
-            let (step, step_started) = (next.fetch_add(1, Ordering::Relaxed), Instant::now());
-            let Some(chunk) = steps.get(step) else { break };
-            context.requery(|it| chunk.iter().for_each(|&file| _ = links::of_file(it.db(), it.view(), file)))?;
-            if step_started.elapsed() > Duration::from_millis(20) {
-                let (done, total) = ((step * FILES_PER_STEP) as u64, Some(files.len() as u64));
-                context.control.report(Progress { done, total, message: "resolving".into() });
-            }
-        }
-        Ok(())
-    };
-    std::thread::scope(|scope| {
-        let start = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let threads: Vec<_> = (0..rayon::current_num_threads().min(steps.len())).map(start).collect();
-        threads.into_iter().try_for_each(|thread| {
-            thread.or_fail("start a thread")?.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
-        })
-    })?;
-    let done = next.into_inner() * FILES_PER_STEP;
-    Ok((done < files.len()).then(|| unready(format!("resolved {done} of {} files so far: ask again", files.len()))))
-}
-
 fn role(snapshot: &Snapshot, file: File) -> Role {
     links::of_file(snapshot.db(), snapshot.view(), file).role
 }
 
 /// The files of code within `path`: only the product's own source, unless `path` has none.
 fn files_within(snapshot: &Snapshot, path: &RelPath, role: impl Fn(File) -> Role) -> Vec<File> {
-    let all = links::code_files(snapshot.db(), snapshot.view()).iter().copied();
-    let (source, other): (Vec<File>, Vec<File>) =
-        all.filter(|&file| snapshot.path(file).is_within(path)).partition(|&file| role(file) == Role::Source);
+    let all = extent::code_files(snapshot.db(), snapshot.view(), path.clone());
+    let (source, other): (Vec<File>, Vec<File>) = all.iter().partition(|&&file| role(file) == Role::Source);
     if source.is_empty() { other } else { source }
 }
 

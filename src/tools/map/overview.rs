@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde::Serialize;
 
 use super::hubs::{self, Hub};
-use super::{deps, printable, role, top_counts};
+use super::{deps, files_within, preparation, printable, role, top_counts};
 use crate::analysis::centrality::{self, Focus};
-use crate::analysis::map::{links, manifests, measures, structure};
+use crate::analysis::map::{extent, links, manifests, measures, structure};
 use crate::analysis::name_match::Fit;
-use crate::analysis::roles::Role;
+use crate::analysis::roles::{self, Role};
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::base::path::RelPath;
 use crate::db::{self, Db, File, SymbolRef, View};
-use crate::syntax::Kind;
+use crate::syntax::{Kind, Language};
 use crate::text::tokens::{Budget, Page};
 use crate::text::{self, counted};
 use crate::tools::{Answer, Context};
@@ -21,11 +21,12 @@ use crate::workspace::Snapshot;
 
 const LISTED: usize = 8;
 const AREAS: usize = 16;
+const FOLDERS_WITHOUT_LAYERS: usize = 40;
 const MAX_SIGNATURE_BYTES: usize = 160;
 /// Each further symbol of a file counts for this much of the one before, so that one file cannot fill the map.
 const FALLOFF: f32 = 0.75;
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Overview {
     files: usize,
     languages: BTreeMap<&'static str, Size>,
@@ -44,12 +45,16 @@ pub struct Overview {
     /// What a brief overview prints in the place of `results`.
     #[serde(skip)]
     hubs: Option<Vec<Hub>>,
+    #[serde(skip)]
+    is_layout_only: bool,
 }
 
 #[derive(Default, Serialize)]
 struct Size {
     files: usize,
-    lines: usize,
+    /// Not counted in a folder that is too large to map.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lines: Option<usize>,
 }
 
 #[derive(Serialize)]
@@ -74,6 +79,49 @@ fn is_program(db: &dyn Db, view: View, file: File) -> bool {
         || db::text(db, view, file).is_some_and(|text| is_script(&text))
 }
 
+pub fn warm(db: &dyn Db, view: View, file: File) {
+    centrality::warm(db, view, file);
+    measures::lines(db, view, file);
+    is_program(db, view, file);
+}
+
+/// What the names of the files and the manifests tell.
+fn layout(snapshot: &Snapshot, within: &RelPath, role: impl Fn(File) -> Role) -> (Overview, deps::Areas) {
+    let (db, view) = (snapshot.db(), snapshot.view());
+    let paths = db::paths_within(db, view, within);
+    let mut overview = Overview { files: paths.len(), ..Overview::default() };
+    for &file in extent::code_files(db, view, within.clone()) {
+        overview.languages.entry(language_name(snapshot, file)).or_default().files += 1;
+        overview.test_files += usize::from(role(file) == Role::Test);
+    }
+    let mut extensions = BTreeMap::<&str, usize>::new();
+    paths.iter().filter_map(|path| path.extension()).for_each(|it| *extensions.entry(it).or_default() += 1);
+    extensions
+        .retain(|extension, _| !Language::all().any(|it| !it.is_document() && it.extensions().contains(extension)));
+    overview.other_files = extensions.into_iter().map(|(extension, count)| (format!(".{extension}"), count)).collect();
+
+    let is_near = |it: &&manifests::Package| {
+        it.manifest.is_within(within) || it.manifest.parent().is_some_and(|it| within.is_within(&it))
+    };
+    overview.packages = manifests::packages(db, view).iter().filter(is_near).cloned().collect();
+    let entries = overview.packages.iter().flat_map(|package| package.entries.clone());
+    let mut seen = HashSet::new();
+    overview.entry_points = entries.filter(|path| path.is_within(within) && seen.insert(path.clone())).collect();
+    let areas = deps::Areas::among(snapshot, files_within(snapshot, within, role), within, AREAS);
+    (Overview { area_files: areas.sizes(), ..overview }, areas)
+}
+
+fn language_name(snapshot: &Snapshot, file: File) -> &'static str {
+    db::language(snapshot.db(), snapshot.view(), file).map_or("", Language::name)
+}
+
+/// For a folder that is too large to resolve. It needs no index.
+pub fn layout_only(snapshot: &Snapshot, within: &RelPath) -> Overview {
+    let note = format!("{}: for layers and central symbols, pass a folder as `path`", preparation::excess(within));
+    let (layout, _) = layout(snapshot, within, |file| roles::of_path(snapshot.path(file)));
+    Overview { notes: vec![note], is_layout_only: true, ..layout }
+}
+
 pub fn gather(
     context: &Context,
     snapshot: &Snapshot,
@@ -83,39 +131,24 @@ pub fn gather(
     is_brief: bool,
 ) -> Overview {
     let (db, view) = (snapshot.db(), snapshot.view());
-    let (paths, mut other_files) = (db::paths_within(db, view, within), BTreeMap::<&str, usize>::new());
-    let code = links::code_files(db, view).iter().copied().filter(|&file| snapshot.path(file).is_within(within));
-    let (mut languages, mut test_files, mut programs) = (BTreeMap::<_, Size>::new(), 0, Vec::new());
-    for file in code {
-        let size = languages.entry(db::language(db, view, file).map_or("", |it| it.name())).or_default();
-        (size.files, size.lines) = (size.files + 1, size.lines + measures::lines(db, view, file) as usize);
-        test_files += usize::from(role(snapshot, file) == Role::Test);
-        if role(snapshot, file) == Role::Source && is_program(db, view, file) {
-            programs.push(snapshot.path(file).clone());
+    let (mut layout, areas) = layout(snapshot, within, |file| role(snapshot, file));
+    let declared: HashSet<RelPath> = layout.entry_points.iter().cloned().collect();
+    for &file in extent::code_files(db, view, within.clone()) {
+        let size = layout.languages.entry(language_name(snapshot, file)).or_default();
+        *size.lines.get_or_insert(0) += measures::lines(db, view, file) as usize;
+        if role(snapshot, file) == Role::Source && is_program(db, view, file) && !declared.contains(snapshot.path(file))
+        {
+            layout.entry_points.push(snapshot.path(file).clone());
         }
     }
-    paths
-        .iter()
-        .filter_map(|path| path.extension())
-        .for_each(|extension| *other_files.entry(extension).or_default() += 1);
-    other_files.retain(|extension, _| {
-        !crate::syntax::Language::all().any(|it| !it.is_document() && it.extensions().contains(extension))
-    });
+    let graph = links::graph(db, view, within);
+    let layers = structure::layers(&areas.imports(graph));
 
-    let is_near = |it: &&manifests::Package| {
-        it.manifest.is_within(within) || it.manifest.parent().is_some_and(|it| within.is_within(&it))
-    };
-    let packages: Vec<_> = manifests::packages(db, view).iter().filter(is_near).cloned().collect();
-    let mut seen = HashSet::new();
-    let entries = packages.iter().flat_map(|package| package.entries.clone()).chain(programs);
-    let entry_points = entries.filter(|path| path.is_within(within) && seen.insert(path.clone())).collect();
-    let areas = deps::Areas::of(snapshot, within, AREAS);
-    let layers = structure::layers(&areas.imports(snapshot));
-
-    let mut notes = Vec::new();
-    let focus = focus.map(|terms| focus_of(context, snapshot, terms, &mut notes));
-    let focused = focus.filter(|it| it.files.len() + it.symbols.len() > 0).map(|it| centrality::toward(db, view, &it));
-    let ranked = focused.as_ref().unwrap_or(&centrality::centrality(db, view).ranked);
+    let mut notes = Vec::from_iter(preparation::extent_note(snapshot, within));
+    let focus = focus.map(|terms| focus_of(context, snapshot, &graph.files, terms, &mut notes));
+    let focus = focus.filter(|it| it.files.len() + it.symbols.len() > 0);
+    let focused = focus.map(|it| centrality::toward(db, view, within, &it));
+    let ranked = focused.as_ref().unwrap_or(&centrality::centrality(db, view, within).ranked);
     let hubs = is_brief.then(|| hubs::gather(snapshot, within, ranked, focused.is_some()));
     let mut ranked =
         ranked.iter().filter(|(symbol, _)| within.is_empty() || snapshot.path(symbol.file).is_within(within));
@@ -131,14 +164,7 @@ pub fn gather(
     let mut described = HashSet::new();
     let results = spread.iter().take(wanted).map(|&(symbol, _)| central(snapshot, symbol));
     Overview {
-        files: paths.len(),
-        languages,
-        other_files: other_files.into_iter().map(|(extension, count)| (format!(".{extension}"), count)).collect(),
-        test_files,
-        packages,
-        entry_points,
         layers: layers.into_iter().map(|layer| layer.into_iter().map(str::to_owned).collect()).collect(),
-        area_files: areas.sizes(),
         // One of several overloads stands for all.
         results: results
             .filter(|it| described.insert((it.path.clone(), it.symbol.split('@').next().map(str::to_owned))))
@@ -146,6 +172,7 @@ pub fn gather(
         total,
         hubs,
         notes,
+        ..layout
     }
 }
 
@@ -165,8 +192,7 @@ fn central(snapshot: &Snapshot, found: SymbolRef) -> Central {
 }
 
 /// Each term is a path, else a symbol, else a word to look for in the names of files and symbols.
-fn focus_of(context: &Context, snapshot: &Snapshot, terms: &str, notes: &mut Vec<String>) -> Focus {
-    let code = links::code_files(snapshot.db(), snapshot.view());
+fn focus_of(context: &Context, snapshot: &Snapshot, code: &[File], terms: &str, notes: &mut Vec<String>) -> Focus {
     let files = |keep: &dyn Fn(&RelPath) -> bool| {
         code.iter().copied().filter(|&file| keep(snapshot.path(file))).collect::<Vec<_>>()
     };
@@ -213,9 +239,11 @@ fn listed(title: &str, items: impl Iterator<Item = String>) -> Option<String> {
 impl Overview {
     fn facts(&self) -> Vec<String> {
         let mut languages: Vec<_> = self.languages.iter().collect();
-        languages.sort_by_key(|(_, size)| std::cmp::Reverse(size.lines));
-        let languages =
-            languages.iter().map(|(name, size)| format!("{name} {} ({})", size.files, counted(size.lines, "line")));
+        languages.sort_by_key(|(_, size)| std::cmp::Reverse(size.lines.unwrap_or(size.files)));
+        let languages = languages.iter().map(|(name, size)| {
+            let lines = size.lines.map(|lines| format!(" ({})", counted(lines, "line")));
+            format!("{name} {}{}", size.files, lines.unwrap_or_default())
+        });
         let mut sizes: Vec<String> = languages.collect();
         let is_listed = |(_, count): &(&String, usize)| self.hubs.is_none() || count * 10 >= self.files;
         let others: Vec<_> = self.other_files.iter().map(|(a, b)| (a, *b)).filter(is_listed).collect();
@@ -240,6 +268,11 @@ impl Overview {
             folder.map_or_else(|| command.clone(), |folder| format!("{command} (in {folder})"))
         });
         lines.extend(listed("commands", commands));
+        if self.is_layout_only {
+            let areas = self.area_files.iter().map(|(area, files)| (area, *files));
+            lines.push(format!("folders (files): {}", top_counts(areas, FOLDERS_WITHOUT_LAYERS)));
+            return lines;
+        }
         let sized =
             |areas: &mut dyn Iterator<Item = &String>| top_counts(areas.map(|it| (it, self.area_files[it])), LISTED);
         if !self.layers.is_empty() {
