@@ -14,6 +14,8 @@ use crate::workspace::{Document, Opened, Snapshot};
 /// After the first few, errors are mostly the parser's confusion.
 const MAX_SYNTAX_ERRORS: usize = 20;
 const DIFF_LIMIT: Duration = Duration::from_millis(50);
+/// Shorter texts are compared to the end, so that their answer does not depend on the load.
+const MIN_LINES_FOR_LIMIT: usize = 1000;
 
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -84,7 +86,7 @@ fn excused_lines(old: &Text, old_errors: &[Span], new: &Text) -> Vec<bool> {
     // Only its first line, or one error around a whole file would hide every later one.
     old_errors.iter().for_each(|span| had_error[old.line_of(span.start) as usize - 1] = true);
     let mut excused = vec![false; new_lines.len()];
-    let deadline = Some(Instant::now() + DIFF_LIMIT);
+    let deadline = (old_lines.len().max(new_lines.len()) >= MIN_LINES_FOR_LIMIT).then(|| Instant::now() + DIFF_LIMIT);
     for step in similar::capture_diff_slices_deadline(Algorithm::Myers, &old_lines, &new_lines, deadline) {
         let (from, to): (Range<usize>, Range<usize>) = (step.old_range(), step.new_range());
         match step {

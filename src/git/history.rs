@@ -40,6 +40,7 @@ pub struct Log<'a> {
     /// Goes on under a file's earlier names.
     pub follow: bool,
     pub with_files: bool,
+    pub without_merges: bool,
     pub limit: usize,
 }
 
@@ -53,6 +54,7 @@ impl Repository {
         if log.with_files {
             args.extend(["--raw", "--no-abbrev", "--root"]);
         }
+        args.extend(log.without_merges.then_some("--no-merges"));
         args.push(log.from.map_or("HEAD", |from| &from.0));
         args.extend(since.as_deref());
         args.push("--");
@@ -68,6 +70,11 @@ impl Repository {
             }
         }
         Ok(commits)
+    }
+
+    /// Whether a merge is among the commits that `tip` has and `since` lacks.
+    pub fn has_merges(&self, since: &Id, tip: &Id) -> Result<bool> {
+        Ok(!self.output(&["rev-list", "--merges", "-n1", &tip.0, &format!("^{}", since.0), "--"])?.is_empty())
     }
 
     /// The files of each recent commit, under the names that they bear at `from`.

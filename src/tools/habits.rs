@@ -19,6 +19,7 @@ pub fn translate(tool: &str, given: &mut Arguments) {
         "read" => _ = of_read(given),
         "search" => of_search(given),
         "exec" => of_exec(given),
+        "git" => of_git(given),
         _ => {}
     }
 }
@@ -69,6 +70,22 @@ fn of_search(given: &mut Arguments) {
         && given.remove("-i").is_some_and(|flag| flag == true || flag == "true")
     {
         given.extend([("pattern".into(), format!("(?i){pattern}").into()), ("mode".into(), "regex".into())]);
+    }
+}
+
+/// `show` is the diff of one commit, and the lines to blame belong in `path`.
+fn of_git(given: &mut Arguments) {
+    if text(given, "view").is_some_and(|view| view == "show") {
+        given.insert("view".into(), "diff".into());
+        if ["head", "rev", "commit"].iter().all(|name| text(given, name).is_none_or(|it| it.is_empty())) {
+            given.insert("head".into(), "HEAD".into());
+        }
+    }
+    if text(given, "view").is_some_and(|view| view == "blame") && !given.contains_key("symbol") {
+        if let Some(line) = take_number(given, "line") {
+            given.extend([("start_line".into(), line.into()), ("end_line".into(), line.into())]);
+        }
+        of_read(given);
     }
 }
 

@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use super::notation::clipped;
 use crate::analysis::navigation::{self, Confidence, Meaning};
+use crate::analysis::test_commands::counted_tests;
 use crate::analysis::{graph, symbols};
 use crate::db::{self, File, SymbolRef};
 use crate::syntax::rules::Modules;
@@ -22,13 +23,16 @@ const MAX_SIGNATURE_BYTES: usize = 140;
 
 pub const COLD_NOTE: &str = "no counts while indexing";
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub struct Usage {
     /// Outside tests.
     pub callers: usize,
     pub possible_callers: usize,
     /// Those that call it directly.
     pub tests: usize,
+    /// How many of `tests` are whole files.
+    #[serde(skip)]
+    test_files: usize,
 }
 
 fn is_cheap(snapshot: &Snapshot, name: &str, max_files: usize) -> bool {
@@ -41,7 +45,7 @@ impl Usage {
         if !symbol.kind.is_callable() || !is_cheap(snapshot, &symbol.name, MAX_CALLER_CANDIDATES) {
             return None;
         }
-        let (mut usage, mut tests) = (Usage { callers: 0, possible_callers: 0, tests: 0 }, HashSet::new());
+        let (mut usage, mut tests) = (Usage::default(), HashSet::new());
         for link in graph::callers(db, view, found) {
             match graph::test_at(db, view, &link) {
                 _ if link.confidence == Confidence::Possible => usage.possible_callers += 1,
@@ -49,6 +53,7 @@ impl Usage {
                 None => usage.callers += 1,
             }
         }
+        usage.test_files = tests.iter().filter(|test| test.symbol.is_none()).count();
         usage.possible_callers += graph::unparsed_users(db, view, found).len();
         Some(usage)
     }
@@ -61,7 +66,7 @@ impl fmt::Display for Usage {
             write!(f, ", {} possible", self.possible_callers)?;
         }
         if self.tests > 0 {
-            write!(f, ", {}", counted(self.tests, "test"))?;
+            write!(f, ", {}", counted_tests(self.tests, self.test_files))?;
         }
         Ok(())
     }

@@ -95,21 +95,25 @@ impl FactSource {
         }
         self.parses.fetch_add(1, Ordering::Relaxed);
         let parsed = worker.parse(Product::Facts, key.language, text).and_then(|encoded| {
-            let facts = postcard::from_bytes(&encoded).map_err(|error| error.to_string());
+            let facts: Arc<Facts> = Arc::new(postcard::from_bytes(&encoded).map_err(|error| error.to_string())?);
             match stored.origin {
-                // An edit is waiting for these.
+                // An edit is waiting for these. They are held until they are written, so that nobody parses them again.
                 Origin::Memory(_) => {
-                    let cache = self.cache.clone();
-                    rayon::spawn(move || cache.put(key, &encoded));
+                    let (cache, held) = (self.cache.clone(), facts.clone());
+                    self.held.note(key, &held);
+                    rayon::spawn(move || {
+                        cache.put(key, &encoded);
+                        drop(held);
+                    });
                 }
                 Origin::Disk { .. } => self.cache.put(key, &encoded),
             }
-            facts
+            Ok(facts)
         });
-        Arc::new(parsed.unwrap_or_else(|reason| {
+        parsed.unwrap_or_else(|reason| {
             self.failures.insert(key, reason.clone());
-            Facts::failed(reason)
-        }))
+            Arc::new(Facts::failed(reason))
+        })
     }
 
     fn sketch(&self, stored: &Stored, worker: &mut Worker) -> Result<Arc<Sketch>, Outdated> {

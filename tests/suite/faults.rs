@@ -60,7 +60,7 @@ fn at_the_limit_of_watches_files_are_checked_instead() {
     let script = "echo 3 > /proc/sys/user/max_inotify_watches && exec \"$0\" index";
     let confined = Output::of(sandbox.program("unshare").args(["-Ur", "sh", "-c", script, BINARY]), b"");
     if confined.status != 0 && (confined.stderr.starts_with("unshare:") || confined.stderr.starts_with("sh:")) {
-        return eprintln!("skipped, as this system allows no user namespace: {}", confined.stderr);
+        return crate::support::tell_skipped("a system that allows user namespaces");
     }
     confined.ok();
     assert!(sandbox.ok(&["status"]).contains("checking files: the system's limit of watches is reached"));

@@ -309,3 +309,45 @@ fn shallow_clones_submodules_and_worktrees() {
     sandbox.write(worktree.join("only.py"), "def here(): pass\n");
     says(&sandbox.ok(&["git", "--root", worktree.to_str().unwrap()]), &["on side", "only.py added +1 -0  added: here"]);
 }
+
+#[test]
+fn the_pages_of_a_log_lose_no_commit_of_a_merged_branch() {
+    let sandbox =
+        Sandbox::new("//- /a.py\ndef tally():\n    first = 0\n    one = two = 1\n    three = 3\n    last = 0\n");
+    sandbox.commit("start");
+    sandbox.git(&["branch", "side"]);
+    for number in 1..=4 {
+        for (branch, name) in [("main", "first"), ("side", "last")] {
+            sandbox.git(&["checkout", "-q", branch]);
+            replace(&sandbox, "a.py", &format!("{name} = {}", number - 1), &format!("{name} = {number}"));
+            sandbox.commit(&format!("{name} {number}"));
+        }
+    }
+    sandbox.git(&["merge", "-q", "--no-edit", "main"]);
+    let all = sandbox.git(&["log", "--no-merges", "--format=%s"]);
+    for filter in [&[][..], &["--path", "a.py"], &["--symbol", "tally"]] {
+        let (mut subjects, mut head) = (Vec::new(), Some("HEAD".to_owned()));
+        while let Some(from) = head {
+            let page = sandbox.json(&[&["git", "log", "--limit", "2", "--head", &from], filter].concat());
+            subjects.extend(
+                page["results"].as_array().unwrap().iter().map(|it| it["subject"].as_str().unwrap().to_owned()),
+            );
+            head = page["next"].as_str().map(str::to_owned);
+        }
+        subjects.retain(|subject| !subject.starts_with("Merge"));
+        assert_eq!(subjects, all.lines().collect::<Vec<_>>(), "{filter:?}");
+    }
+    let straight = sandbox.json(&["git", "log", "--limit", "1", "--head", "main"]);
+    assert!(sandbox.git(&["rev-parse", "main~1"]).starts_with(straight["next"].as_str().unwrap()));
+}
+
+#[test]
+fn show_and_a_line_to_blame_are_understood() {
+    let sandbox = Sandbox::new(SHOP);
+    sandbox.commit("first");
+    replace(&sandbox, "cart.py", "return 1", "return 2");
+    sandbox.commit("second");
+    says(&sandbox.ok(&["call", "git", r#"{"view": "show"}"#]), &["→ HEAD", "legacy", "return 2"]);
+    let blame = sandbox.ok(&["call", "git", r#"{"view": "blame", "path": "cart.py", "line": 15}"#]);
+    says(&blame, &["cart.py:15-15", "second"]);
+}

@@ -328,11 +328,11 @@ fn tests_come_with_the_command_that_runs_them() {
         script,
         &["add", "--relation", "tests"],
         expect![[r#"
-        1 test for a.ts#add within depth 4
-        $ npx vitest run 'a b.test.ts'
-        a b.test.ts
-          2 it('adds', () => add());
-    "#]],
+            1 test file for a.ts#add within depth 4
+            $ npx vitest run 'a b.test.ts'
+            a b.test.ts
+              2 it('adds', () => add());
+        "#]],
     );
     let java = "//- /pom.xml\n//- /src/main/java/p/Sum.java\npackage p;\nclass Sum { static void add() {} }\n//- /src/test/java/p/SumTest.java\npackage p;\nclass SumTest { @Test void adds() { Sum.add(); } }\n";
     check_in(
@@ -446,4 +446,15 @@ fn a_helper_among_the_tests_leads_on_to_them() {
     );
     let answer = sandbox.json(&["graph", "serve", "--relation", "tests"]);
     assert_eq!(answer["commands"], serde_json::json!(["pytest tests/test_app.py::test_get"]));
+}
+
+#[test]
+fn tests_without_names_are_counted_as_files() {
+    let sandbox = Sandbox::new(
+        "//- /a.js\nexport function f() {}\n\
+         //- /a.test.js\nimport { f } from './a';\nit('one', () => { f() });\nit('two', () => { f() });\n",
+    );
+    sandbox.ok(&["index"]);
+    assert!(sandbox.ok(&["graph", "f", "--relation", "tests"]).starts_with("1 test file for a.js#f"));
+    assert!(sandbox.ok(&["search", "f"]).contains("0 callers, 1 test file"));
 }

@@ -168,6 +168,36 @@ def test_it(): _tested()
 }
 
 #[test]
+fn an_override_with_a_private_name_is_not_dead() {
+    check_dead(
+        "//- /a.py\nclass _Base:\n    def run(self): return self._step()\n    def _step(self): ...\n\
+         class _Real(_Base):\n    def _step(self): return 1\n    def __own(self): ...\n_Real().run()\n",
+        &["likely _Real.__own"],
+    );
+}
+
+#[test]
+fn a_workspace_too_large_to_resolve_is_mapped_by_folder() {
+    let sandbox = store();
+    // Holes, so they take no room.
+    for number in 0..70 {
+        sandbox.write(format!("bulk/part{number}.c"), "");
+        let file = std::fs::File::options().write(true).open(sandbox.root.join(format!("bulk/part{number}.c")));
+        file.unwrap().set_len(4 << 20).unwrap();
+    }
+    let whole = sandbox.ok(&["map"]);
+    says(&whole, &["c 70, typescript 24", "the workspace has over 256 MiB of code", "bulk/ 70", "npm run build"]);
+    let part = sandbox.ok(&["map", "--path", "src/web"]);
+    says(&part, &["only src/web and what it imports count as users", "function checkout(id: string)"]);
+    says(&sandbox.ok(&["map", "deps", "--path", "src/web"]), &["imports: src/core/log.ts 1, src/core/order.ts 1", "only src/web"]);
+    for args in [&["deps"][..], &["duplicates", "--path", "bulk"], &["dead", "--path", "src"], &["--format", "html"]] {
+        let refused = sandbox.run(&[&["map"], args].concat());
+        assert_eq!(refused.status, 1);
+        says(&(refused.stdout + &refused.stderr), &["too_large: ", "over 256 MiB of code"]);
+    }
+}
+
+#[test]
 fn a_named_expression_is_not_dead() {
     check_dead(
         "//- /a.js\nregister(class Widget {}, async function later() {});\nconst A = class B {};\nuse(A);\n\

@@ -218,3 +218,16 @@ fn prompts_arrive_with_their_facts() {
     sandbox.commit("Kinds of fee");
     says(&get("check_before_merge", json!({})).unwrap(), &["Kinds of fee", "main → work tree", "1 left behind"]);
 }
+
+#[test]
+fn a_change_of_types_alone_comes_last_and_shows_what_differs() {
+    let sandbox = Sandbox::new(
+        "//- /lib.py\ndef load(path: str, mode: Optional[str] = None): ...\ndef save(): ...\n\
+         //- /app.py\nfrom lib import load\nload('a')\n",
+    );
+    sandbox.commit("first");
+    sandbox.write("lib.py", "def load(path: str, mode: str | None = None) -> bytes: ...\n");
+    let review = sandbox.json(&["git", "review"]);
+    assert_eq!(review["breaking"][0]["symbol"], "lib.py#save");
+    assert_eq!(review["breaking"][1]["text"], "changed only in its types: `mode: str | None = None`, `-> bytes`");
+}

@@ -9,7 +9,7 @@ mod symbols;
 
 pub use lines::LineDiff;
 pub use renames::renamed_pairs;
-pub use signature::{accepts_old_uses, added_parameters, tokens};
+pub use signature::{accepts_old_uses, added_parameters, retyped_parts, tokens};
 pub use symbols::{How, Place, SymbolChange, symbol_changes};
 
 use crate::workspace::Document;

@@ -52,8 +52,37 @@ pub fn added_parameters<'a>(name: &str, old: &str, new: &'a str) -> Option<&'a s
     let (was, is) = (Parts::of(name, &old_tokens)?, Parts::of(name, &new_tokens)?);
     let added = is.parameters.strip_prefix(&was.parameters[..])?;
     let (first, last) = (added.first()?.first()?, added.last()?.last()?);
-    let offset = |token: &str| token.as_ptr().addr() - new.as_ptr().addr();
-    ((was.before, was.after) == (is.before, is.after)).then(|| &new[offset(first)..offset(last) + last.len()])
+    written(new, first, last).filter(|_| (was.before, was.after) == (is.before, is.after))
+}
+
+/// The parts of `new` that differ from `old`, if those are only the types after names and the result's.
+pub fn retyped_parts<'a>(name: &str, old: &str, new: &'a str) -> Option<Vec<&'a str>> {
+    let (old_tokens, new_tokens) = (normalised(old), normalised(new));
+    let (was, is) = (Parts::of(name, &old_tokens)?, Parts::of(name, &new_tokens)?);
+    let is_same_but_for_type =
+        |(was, is): (&&[&str], &&[&str])| without_type(was) == without_type(is) && has_default(was) == has_default(is);
+    let parameters = || was.parameters.iter().zip(&is.parameters);
+    let is_result = |after: &[&str]| matches!(after, [] | [":", ..] | ["-", ">", ..]);
+    let is_retyped = (was.before, was.parameters.len()) == (is.before, is.parameters.len())
+        && parameters().all(is_same_but_for_type)
+        && (was.after == is.after || is_result(was.after) && is_result(is.after));
+    let differing = parameters().chain([(&was.after, &is.after)]).filter(|(was, is)| was != is);
+    is_retyped.then(|| differing.filter_map(|(_, is)| written(new, is.first()?, is.last()?)).collect())
+}
+
+/// The text from one of its tokens to another.
+fn written<'a>(text: &'a str, first: &str, last: &str) -> Option<&'a str> {
+    let offset = |token: &str| token.as_ptr().addr() - text.as_ptr().addr();
+    text.get(offset(first)..offset(last) + last.len())
+}
+
+fn without_type<'a>(parameter: &'a [&'a str]) -> &'a [&'a str] {
+    let parameter = without_default(parameter);
+    match parameter.iter().position(|token| *token == ":") {
+        // In C++, `::` is part of a type that comes before the name.
+        Some(colon) if parameter.get(colon + 1) != Some(&":") => &parameter[..colon],
+        _ => parameter,
+    }
 }
 
 fn without_default<'a>(parameter: &'a [&'a str]) -> &'a [&'a str] {

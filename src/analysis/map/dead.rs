@@ -17,7 +17,7 @@ use crate::analysis::roles::{self, Role};
 use crate::analysis::routes;
 use crate::base::path::RelPath;
 use crate::db::{self, Db, File, SymbolRef, View};
-use crate::syntax::{Kind, Symbol, SymbolId, Visibility, embedded};
+use crate::syntax::{Kind, Symbol, SymbolId, embedded};
 use crate::text::{Span, words};
 
 /// Prose, translations and data name code without using it.
@@ -165,7 +165,7 @@ impl<'db> Reach<'db> {
                 around.by_ref().take_while(|&id| is_public(id) || offered.contains(&SymbolRef { file, id }));
             let is_offered = is_offered.into_iter().any(|id| offered.contains(&SymbolRef { file, id }));
             let is_visible = facts.ancestry(id).all(is_public);
-            let reacher = match reachers::of_form(facts, &text, shape, id) {
+            let reacher = match reachers::of_form(language, facts, &text, shape, id) {
                 _ if is_outlined || implicit::is_called_unseen(language, &text, symbol) => Some(Reacher::Sure),
                 _ if reachers::is_named_expression(language, &text, symbol) => Some(Reacher::Sure),
                 _ if links.role != Role::Source || is_offered || (is_visible && exposure == Exposure::Open) => {
@@ -221,10 +221,11 @@ impl<'db> Reach<'db> {
                         self.nodes[it].limit.get_or_insert("never used, but declared more than once");
                     }
                 }
-                let node = &mut self.nodes[index];
+                let (node, language) =
+                    (&mut self.nodes[index], db::language(db, view, at.file).map_or("", |it| it.name()));
                 if is_virtual
                     && is_method(&&*node)
-                    && (node.symbol.visibility != Visibility::Private || node.symbol.owner.is_some())
+                    && (reachers::can_be_overridden(language, node.symbol) || node.symbol.owner.is_some())
                 {
                     node.reacher = Some(Reacher::Sure);
                 }

@@ -147,6 +147,15 @@ pub fn is_public(text: &Text, symbol: &Symbol) -> bool {
         || words::words(text.slice(symbol.signature)).any(|word| word == "protected")
 }
 
+/// Python's `_step` is private only by convention, and C++ and Ruby let a subclass replace a private method.
+pub fn can_be_overridden(language: &str, member: &Symbol) -> bool {
+    match language {
+        "python" => !member.name.starts_with("__"),
+        "cpp" | "ruby" | "dart" => true,
+        _ => member.visibility != Visibility::Private,
+    }
+}
+
 /// Whether the type around a member extends or implements anything.
 pub fn has_supertypes(facts: &Facts, member: &Symbol) -> bool {
     member.parent.is_some_and(|parent| {
@@ -175,7 +184,7 @@ pub fn is_named_expression(language: &str, text: &Text, symbol: &Symbol) -> bool
 }
 
 /// What reaches a symbol by its own form, whatever its file offers.
-pub fn of_form(facts: &Facts, text: &Text, shape: links::Shape, id: SymbolId) -> Option<Reacher> {
+pub fn of_form(language: &str, facts: &Facts, text: &Text, shape: links::Shape, id: SymbolId) -> Option<Reacher> {
     let symbol = facts.symbol(id);
     let name = symbol.name.as_str();
     let parent = symbol.parent.map(|parent| facts.symbol(parent));
@@ -207,7 +216,7 @@ pub fn of_form(facts: &Facts, text: &Text, shape: links::Shape, id: SymbolId) ->
     {
         return Some(Reacher::Sure);
     }
-    let is_member = parent.is_some() && symbol.visibility != Visibility::Private;
+    let is_member = parent.is_some() && can_be_overridden(language, symbol);
     if is_member && has_supertypes(facts, symbol) && !words::words(lead).any(|word| word == "static") {
         return Some(Reacher::Maybe("may override or implement something outside"));
     }

@@ -6,12 +6,22 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::db::{Db, File, View};
 use crate::syntax::SymbolId;
+use crate::text::counted;
 
 /// A test function, or a whole test file where the tests have no names of their own, as in `it("…", …)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Test {
     pub file: File,
     pub symbol: Option<SymbolId>,
+}
+
+/// `2 tests and 1 test file`, of which the file may hold any number of tests.
+pub fn counted_tests(all: usize, whole_files: usize) -> String {
+    match (all - whole_files, whole_files) {
+        (named, 0) => counted(named, "test"),
+        (0, files) => counted(files, "test file"),
+        (named, files) => format!("{} and {}", counted(named, "test"), counted(files, "test file")),
+    }
 }
 
 /// A command line up to its selectors, and how those are joined onto it.

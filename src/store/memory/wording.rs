@@ -22,7 +22,8 @@ const AUXILIARIES: &[&str] =
 const ARTICLES: &[&str] = &["a", "an", "the"];
 
 /// Words whose two sides cannot be swapped or dropped without changing the sense.
-const CONTRASTS: &[&str] = &["instead", "over", "than", "before", "after", "unless", "except", "only", "but"];
+const CONTRASTS: &[&str] =
+    &["instead", "over", "than", "before", "after", "then", "until", "unless", "except", "only", "but"];
 
 /// The distinct terms of a text, in order.
 pub fn terms_of(text: &str) -> Vec<String> {
@@ -104,6 +105,7 @@ mod tests {
             ("Use tabs for indentation in Makefiles", "Never use tabs for indentation in Makefiles", "conflict"),
             ("Cache entries expire after 30 seconds", "Cache entries expire after 60 seconds", "conflict"),
             ("Prefer rustls over openssl", "Prefer openssl over rustls", "conflict"),
+            ("Deploy from main, then tag", "Tag, then deploy from main", "conflict"),
             ("The parser calls the lexer", "The lexer calls the parser", "conflict"),
             ("Indent Python files with tabs", "Indent Python files with spaces", "conflict"),
             ("Keep the limit < size", "Keep the limit > size", "conflict"),

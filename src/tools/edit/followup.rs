@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use crate::analysis::rename::Left;
+use crate::analysis::test_commands::counted_tests;
 use crate::edit::{Feedback, Place};
 use crate::text::counted;
 
@@ -65,7 +66,8 @@ pub fn paragraphs(left: &[Left], feedback: &Feedback, is_brief: bool) -> Vec<Str
 
     let tests = &feedback.tests;
     let commands = tests.test_commands.join("; ");
-    let count = format!("{}{}", if tests.more_tests { "at least " } else { "" }, counted(tests.tests.len(), "test"));
+    let count = counted_tests(tests.tests.len(), tests.tests.iter().filter(|test| !test.contains('#')).count());
+    let count = format!("{}{count}", if tests.more_tests { "at least " } else { "" });
     if !commands.is_empty() && commands.len() <= MAX_COMMAND_BYTES {
         paragraphs.push(format!("reached by {count}: {commands}"));
     } else {

@@ -21,10 +21,13 @@ const NAMED_FILES: usize = 3;
 #[derive(Serialize)]
 pub struct History {
     results: Vec<Event>,
-    /// Where the list stops short, the revision from which it goes on.
+    /// Where the list stops short, the `head` from which it goes on.
     #[serde(skip_serializing_if = "Option::is_none")]
     next: Option<String>,
     notes: Vec<String>,
+    /// The commit that the walk began at, if it has passed a merge.
+    #[serde(skip)]
+    forked_tip: Option<Id>,
 }
 
 #[derive(Serialize)]
@@ -33,6 +36,29 @@ struct Event {
     commit: Commit,
     /// What it did to the symbol, or which files it changed.
     text: String,
+    /// How many commits the walk had passed before it.
+    #[serde(skip)]
+    position: usize,
+}
+
+/// The position that a page starts from, and how many commits it lists.
+#[derive(Clone, Copy)]
+struct Window {
+    start: usize,
+    length: usize,
+}
+
+/// The first commit that a page leaves out.
+struct Stop {
+    commit: Id,
+    position: usize,
+}
+
+/// Splits `3f2a9c1+30`, which `History::resumption` writes.
+fn resumed(head: &str) -> Option<(&str, usize)> {
+    let (tip, passed) = head.split_once('+')?;
+    let is_id = tip.len() >= 7 && tip.bytes().all(|byte| byte.is_ascii_hexdigit());
+    Some((tip, passed.parse::<u32>().ok().filter(|_| is_id)? as usize))
 }
 
 /// A symbol under the path and name that it bore at some time.
@@ -44,15 +70,18 @@ struct Trail {
 
 pub fn gather(context: &Context, repository: &Repository, request: &Request) -> Result<History> {
     let (base, head, _) = range::ends(request)?;
+    let (head, start) = head.and_then(resumed).map_or((head, 0), |(tip, passed)| (Some(tip), passed));
+    let length = request.limit.filter(|&limit| limit > 0).map_or(LISTED_COMMITS, |limit| limit.min(EXAMINED_COMMITS));
+    let window = Window { start, length };
     let [since, head] = [base, head].map(|name| name.map(|name| repository.resolve(name)).transpose());
     let (since, head) = (since?, head?);
-    let mut history = History { results: Vec::new(), next: None, notes: Vec::new() };
+    let mut history = History { results: Vec::new(), next: None, notes: Vec::new(), forked_tip: None };
     let Some(tip) = head.clone().or(repository.head()?) else {
         history.notes.push("no commits yet".into());
         return Ok(history);
     };
     let log = Log { from: Some(&tip), since: since.as_ref(), with_files: true, ..Log::default() };
-    if let Some(given) = &request.symbol {
+    let stop = if let Some(given) = &request.symbol {
         let mut trail = Some(revision::at(context, repository, head.as_ref(), |context| {
             let given = qualified(request, given);
             context.query(|snapshot| {
@@ -66,7 +95,12 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
             history.notes.extend(event.map(|event| format!("uncommitted: {event}")));
             trail = earlier;
         }
-        history.follow(context, repository, log, trail)?;
+        let at_tip = trail.clone();
+        let stop = history.follow(context, repository, log, window, &mut trail)?;
+        history.note_merges(repository, &tip, stop.as_ref())?;
+        let there = if history.forked_tip.is_some() { at_tip } else { trail };
+        history.notes.extend(there.filter(|_| stop.is_some()).map(|it| format!("there it is {}#{}", it.path, it.name)));
+        stop
     } else {
         let mut path = request.within(context)?;
         let scope = context.workspace.scope();
@@ -74,16 +108,21 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
             path = committed_path(context, repository, &tip, &path)?.unwrap_or(path);
         }
         let follow = !scope.absolute(&path).is_dir();
-        let mut commits = repository.log(Log { path: Some(&path), follow, limit: LISTED_COMMITS + 1, ..log })?;
+        // Git's own `--skip` miscounts under `--follow`.
+        let commits = repository.log(Log { path: Some(&path), follow, limit: start + length + 1, ..log })?;
         if commits.is_empty() && !scope.absolute(&path).exists() {
             history.notes.push(format!("no commit changed {path}: log takes a whole path, and no glob"));
         }
-        history.next = commits.drain(LISTED_COMMITS.min(commits.len())..).next().map(|it| it.id.short().to_owned());
-        history.results.extend(commits.into_iter().map(|mut commit| {
+        let mut commits = commits.into_iter().enumerate().skip(start);
+        history.results.extend(commits.by_ref().take(length).map(|(position, mut commit)| {
             commit.files.retain(|file| !scope.is_secret(&file.path) && !scope.is_secret(&file.old_path));
-            Event { text: files_of(&commit, follow), commit }
+            Event { text: files_of(&commit, follow), commit, position }
         }));
-    }
+        let stop = commits.next().map(|(position, commit)| Stop { commit: commit.id, position });
+        history.note_merges(repository, &tip, stop.as_ref())?;
+        stop
+    };
+    history.next = stop.map(|stop| history.resumption(&stop.commit, stop.position));
     history.notes.extend(repository.is_shallow().then(|| "a shallow clone: older commits are missing".into()));
     Ok(history)
 }
@@ -119,19 +158,34 @@ fn files_of(commit: &Commit, is_one_file: bool) -> String {
 }
 
 impl History {
+    fn note_merges(&mut self, repository: &Repository, tip: &Id, stop: Option<&Stop>) -> Result<()> {
+        let oldest = stop.map(|stop| &stop.commit).or(self.results.last().map(|event| &event.commit.id));
+        let has_merges = oldest.map(|oldest| repository.has_merges(oldest, tip)).transpose()?;
+        self.forked_tip = (has_merges == Some(true)).then(|| tip.clone());
+        Ok(())
+    }
+
+    /// Past a merge, the ancestors of one commit are not all that is left, so the walk must be taken up where it was.
+    fn resumption(&self, commit: &Id, position: usize) -> String {
+        self.forked_tip.as_ref().map_or_else(|| commit.short().to_owned(), |tip| format!("{}+{position}", tip.short()))
+    }
+
     /// Walks back through the commits of the symbol's file, and changes files wherever the symbol did.
-    fn follow(&mut self, context: &Context, repository: &Repository, log: Log, mut trail: Option<Trail>) -> Result<()> {
-        let (mut from, mut examined) = (log.from.cloned(), 0);
+    fn follow(
+        &mut self,
+        context: &Context,
+        repository: &Repository,
+        log: Log,
+        window: Window,
+        trail: &mut Option<Trail>,
+    ) -> Result<Option<Stop>> {
+        let (mut from, mut positions, end) = (log.from.cloned(), 0.., window.start + EXAMINED_COMMITS);
         while let Some((start, path)) = from.take().zip(trail.as_ref().map(|trail| trail.path.clone())) {
-            let log = Log { from: Some(&start), path: Some(&path), limit: EXAMINED_COMMITS + 1, ..log };
-            for commit in repository.log(log)?.into_iter().filter(|commit| !commit.files.is_empty()) {
-                let Some(now) = trail.take() else { break };
-                examined += 1;
-                if examined > EXAMINED_COMMITS || self.results.len() == LISTED_COMMITS || context.control.is_cancelled()
-                {
-                    self.next = Some(commit.id.short().to_owned());
-                    self.notes.push(format!("there it is {}#{}", now.path, now.name));
-                    return Ok(());
+            let log = Log { from: Some(&start), path: Some(&path), limit: end + 1, without_merges: true, ..log };
+            for (commit, position) in repository.log(log)?.into_iter().zip(&mut positions) {
+                let Some(now) = trail.clone() else { break };
+                if position == end || self.results.len() == window.length || context.control.is_cancelled() {
+                    return Ok(Some(Stop { commit: commit.id, position }));
                 }
                 let load = |files: Vec<_>| {
                     let candidates = files.into_iter().map(Candidate::from).collect();
@@ -144,14 +198,15 @@ impl History {
                 }
                 let has_moved = earlier.as_ref().is_some_and(|earlier| earlier.path != path);
                 from = commit.parents.first().filter(|_| has_moved).cloned();
-                self.results.extend(event.map(|text| Event { commit, text }));
-                trail = earlier;
+                let event = event.filter(|_| position >= window.start);
+                self.results.extend(event.map(|text| Event { commit, text, position }));
+                *trail = earlier;
                 if has_moved {
                     break;
                 }
             }
         }
-        Ok(())
+        Ok(None)
     }
 }
 
@@ -197,7 +252,7 @@ impl Answer for History {
             text => format!("{}  [{}]", commit_line(&event.commit), printable(text)),
         };
         let first_cut = self.results.iter().find(|event| !page.push(&line(event)));
-        if let Some(next) = first_cut.map(|event| event.commit.id.short()).or(self.next.as_deref()) {
+        if let Some(next) = first_cut.map(|it| self.resumption(&it.commit.id, it.position)).or(self.next.clone()) {
             page.note(&format!("… older commits: pass head={next}"));
         } else if self.results.is_empty() && self.notes.is_empty() {
             page.note("no commit changed this");

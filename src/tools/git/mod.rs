@@ -32,6 +32,7 @@ pub const TOOL: Tool = Tool {
         Param::new("path", Shape::Text, "Only this file, folder or glob; for blame also PATH:10-40")
             .aka(&["file", "file_path"]),
         Param::new("symbol", Shape::Text, "Only this symbol, for diff, log and blame"),
+        Param::new("limit", Shape::Number, "For log: how many commits, up to 200").aka(&["n", "max_count"]).unlisted(),
         Param::new("brief", Shape::Flag, "For review: only what breaks and the changed lines, a repeated edit once"),
     ],
     default_budget: 4000,
@@ -59,6 +60,7 @@ struct Request {
     head: Option<String>,
     path: Option<String>,
     symbol: Option<String>,
+    limit: Option<usize>,
     #[serde(default)]
     brief: bool,
 }
@@ -95,6 +97,9 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         View::Blame if request.base.is_some() => Some("`base`"),
         _ => None,
     };
+    if request.view != View::Log && request.limit.is_some_and(|limit| limit > 0) {
+        return Err(Code::BadArgument.because("pass `budget` in its place; only log takes `limit`"));
+    }
     if let Some(unused) = unused {
         return Err(Code::BadArgument.because(format!("use view diff or log; this view takes no {unused}")));
     }

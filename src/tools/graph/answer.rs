@@ -4,9 +4,10 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use crate::analysis::graph::{Link, MAX_FOLLOWED, Relation, Walk, generated_users};
+use crate::analysis::graph::{self, Link, MAX_FOLLOWED, Relation, Walk, generated_users};
 use crate::analysis::navigation::{self, Confidence, Reference, Role};
 use crate::analysis::routes::reach;
+use crate::analysis::test_commands::counted_tests;
 use crate::analysis::{components, documents, roles, symbols};
 use crate::base::path::RelPath;
 use crate::db::{File, SymbolRef};
@@ -63,6 +64,9 @@ struct Item {
     route: Option<String>,
     #[serde(skip)]
     is_definition: bool,
+    /// For `tests`: it stands for all the tests of its file.
+    #[serde(skip)]
+    is_whole_file: bool,
 }
 
 #[derive(Serialize)]
@@ -112,6 +116,8 @@ impl Item {
             call,
             route: None,
             is_definition,
+            is_whole_file: relation == Relation::Tests
+                && graph::test_at(snapshot.db(), snapshot.view(), link).is_some_and(|test| test.symbol.is_none()),
         })
     }
 
@@ -183,7 +189,7 @@ impl GraphAnswer {
             }));
         }
         if matches!(relation, Relation::Callers | Relation::Refs | Relation::Impact | Relation::Tests) {
-            let files = crate::analysis::graph::unparsed_users(snapshot.db(), snapshot.view(), start);
+            let files = graph::unparsed_users(snapshot.db(), snapshot.view(), start);
             notes.extend(files.first().map(|&first| {
                 let (files, first) = (counted(files.len(), "file"), snapshot.path(first));
                 format!(
@@ -242,6 +248,7 @@ impl GraphAnswer {
                 call: None,
                 route: None,
                 is_definition: false,
+                is_whole_file: false,
             }
         };
         GraphAnswer::listing(uses.iter().map(item).collect(), snapshot.path(component).to_string(), relation)
@@ -288,7 +295,10 @@ impl GraphAnswer {
             return format!("{} in {}{possible}", counted(sure, "call"), counted(callers.len(), "caller"));
         }
         let subject = if self.is_brief { String::new() } else { format!(" {preposition} {of}") };
-        format!("{}{subject}{bound}{possible}", counted(sure, noun))
+        let whole_files = self.results.iter().filter(|it| it.is_whole_file && !it.is_possible()).count();
+        let count =
+            if self.relation == Relation::Tests { counted_tests(sure, whole_files) } else { counted(sure, noun) };
+        format!("{count}{subject}{bound}{possible}")
     }
 }
 

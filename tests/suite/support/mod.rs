@@ -9,5 +9,5 @@ mod wait;
 pub use lsp::{Lsp, OnEdit};
 pub use mcp::Mcp;
 pub use sandbox::{BINARY, Output, Sandbox};
-pub use skip::skip;
+pub use skip::{skip, tell_skipped};
 pub use wait::{is_running, signal, wait_until};

@@ -2,6 +2,7 @@
 
 mod render;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 
 use serde::Serialize;
@@ -11,7 +12,7 @@ use super::condensed::Gain;
 use super::range::Range;
 use super::summary::{self, FileSummary, SymbolSummary};
 use super::{Request, condensed, revision};
-use crate::analysis::diff::{How, Place, SymbolChange};
+use crate::analysis::diff::{self, How, Place, SymbolChange};
 use crate::analysis::graph::{self, Relation};
 use crate::analysis::navigation::{self, Confidence, Role};
 use crate::analysis::review::{self, Breakage, Companion, LeftBehind, OldUse};
@@ -21,7 +22,7 @@ use crate::base::path::RelPath;
 use crate::base::refusal::Result;
 use crate::db::SymbolRef;
 use crate::git::Repository;
-use crate::syntax::Visibility;
+use crate::syntax::{Language, Visibility};
 use crate::text;
 use crate::tools::Context;
 use crate::workspace::{Document, Snapshot};
@@ -65,6 +66,9 @@ struct Break {
     /// What a brief review says in the place of `text`. `None` for a prototype whose definition says it all.
     #[serde(skip)]
     brief: Option<String>,
+    /// Only annotations changed, in a language that runs the same without them.
+    #[serde(skip)]
+    is_retyped: bool,
 }
 
 #[derive(Serialize)]
@@ -170,7 +174,9 @@ impl Review {
             let (summary, new_path) =
                 (summary::symbol(changes, change), &changes.files[change.new.unwrap_or(old).file].path);
             let text = summary.as_ref().map(|it| describe(it, new_path)).unwrap_or_default();
-            let gain = Gain::of(changes, change);
+            let (gain, retyped) = (Gain::of(changes, change), retyped(changes, change));
+            let is_retyped = retyped.is_some();
+            let text = retyped.unwrap_or(text);
             let brief = match (&gain, summary) {
                 (Some(gain), _) => format!("now also takes `{}`", gain.parameters),
                 (_, Some(it)) if it.change == How::Renamed && *new_path == document.path => {
@@ -182,7 +188,7 @@ impl Review {
             if is_first && (public || !left.is_empty()) {
                 self.told.extend(gain);
                 let symbol = symbols::address(&document.path, facts, old.id);
-                let entry = Break { symbol, text, public, left_behind: left.len(), brief: Some(brief) };
+                let entry = Break { symbol, text, public, left_behind: left.len(), brief: Some(brief), is_retyped };
                 breaks.push((entry, facts.symbol(old.id).is_declaration, left));
             }
         }
@@ -190,10 +196,11 @@ impl Review {
             let now = |importer| went.get(importer).map_or(importer, |(path, _)| *path);
             let left: Vec<_> = importers.iter().flat_map(|it| review::broken_imports(snapshot, now(it), old)).collect();
             let (symbol, text) = (old.to_string(), format!("renamed to {new}"));
-            let entry = Break { symbol, brief: Some(text.clone()), text, public: false, left_behind: left.len() };
+            let brief = Some(text.clone());
+            let entry = Break { symbol, text, public: false, left_behind: left.len(), brief, is_retyped: false };
             breaks.extend((!left.is_empty()).then_some((entry, false, left)));
         }
-        breaks.sort_by_key(|(.., left)| std::cmp::Reverse(left.iter().map(|it| it.confidence).max()));
+        breaks.sort_by_key(|(entry, _, left)| (entry.is_retyped, Reverse(left.iter().map(|it| it.confidence).max())));
         let mut broken = Vec::new();
         let story = |entry: &Break, left: &[LeftBehind]| {
             let places: Vec<_> = left.iter().map(|it| (it.path.clone(), it.line)).collect();
@@ -273,6 +280,18 @@ impl Review {
             was_cut.then(|| format!("impact and tests stop after {} symbols: pass `path`", graph::MAX_FOLLOWED)),
         );
     }
+}
+
+/// Tells a change of a signature's annotations, where the language runs the same without them.
+fn retyped(changes: &Changes, change: &SymbolChange) -> Option<String> {
+    let (old, new) = change.old.zip(change.new).filter(|_| change.how == How::Signature)?;
+    let (before, after) = (changes.old_of(old)?, changes.new_of(new)?);
+    let symbol = after.facts.symbol(new.id);
+    let (was, is) = (before.text.slice(before.facts.symbol(old.id).signature), after.text.slice(symbol.signature));
+    let parts = diff::retyped_parts(&symbol.name, was, is)
+        .filter(|_| matches!(after.language.map(Language::name), Some("python" | "typescript" | "tsx")))?;
+    let parts: Vec<String> = parts.into_iter().map(|part| format!(" `{}`", symbols::one_line(part))).collect();
+    Some(format!("changed only in its types{}{}", if parts.is_empty() { "" } else { ":" }, parts.join(",")))
 }
 
 fn describe(change: &SymbolSummary, new_path: &str) -> String {

@@ -3,6 +3,7 @@
 use super::{Review, Site};
 use crate::analysis::navigation::Confidence;
 use crate::analysis::review::Companion;
+use crate::analysis::test_commands::counted_tests;
 use crate::text::counted;
 use crate::text::tokens::{Budget, Page};
 use crate::tools::Answer;
@@ -59,10 +60,11 @@ impl Review {
         impact.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
         let (symbols, files) = (counted(self.impact.values().sum(), "symbol"), counted(impact.len(), "file"));
         let tests = if self.commands.is_empty() { &self.tests } else { &self.commands };
+        let whole_files = self.tests.iter().filter(|test| !test.contains('#')).count();
         let companion =
             |it: &Companion| format!("{} (in {} of {} commits to {})", it.path, it.together, it.commits, it.with);
         [
-            listed(&format!("to run ({})", counted(self.tests.len(), "test")), tests.clone()),
+            listed(&format!("to run ({})", counted_tests(self.tests.len(), whole_files)), tests.clone()),
             listed("no test reaches", self.untested.clone()),
             listed("usually changed too, but not here", self.usually_changed_too.iter().map(companion).collect()),
             listed(
