@@ -4,6 +4,7 @@
 // What only some rows use is idle in a build without them.
 #![cfg_attr(not(feature = "languages"), allow(dead_code))]
 
+mod arena;
 mod blanks;
 pub mod embedded;
 mod extract;
@@ -30,6 +31,7 @@ mod source;
 mod tests;
 mod unreadable;
 
+pub use arena::Arena;
 pub use extract::{Flow, Flows, extract, flows};
 pub use facts::{Facts, Import, Kind, Place, Role, Symbol, SymbolId, SyntaxError, Use, Visibility};
 pub use language::Language;

@@ -1,13 +1,15 @@
 //! Facts on disk by content hash, shared by every workspace, worktree and revision.
 //!
-//! One file per entry lets processes share it without a lock. An entry that fails its checksum is a miss.
+//! One file per entry lets processes share it without a lock. An entry that fails its checksum, as a half-written
+//! one does, is a miss.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
 use super::disk;
-use crate::base::home;
+use crate::base::{home, platform};
 use crate::syntax::{FACTS_VERSION, Language};
 use crate::text::ContentHash;
 
@@ -46,7 +48,12 @@ impl FactCache {
 
     /// A full or read-only disk only costs a parse next time.
     pub fn put(&self, key: Key, encoded: &[u8]) {
-        if let Err(error) = home::write_private(&self.place(key), &disk::seal(encoded)) {
+        let (place, sealed) = (self.place(key), disk::seal(encoded));
+        let created = platform::private_file().write(true).create_new(true).open(&place);
+        // The slower way makes the folder, or replaces a damaged entry.
+        let written = created.map_or_else(|_| home::write_private(&place, &sealed), |mut it| it.write_all(&sealed));
+        if let Err(error) = written {
+            let _ = std::fs::remove_file(place);
             tracing::debug!(%error, "facts were not cached");
         }
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use dashmap::DashMap;
 use rayon::prelude::*;
 
-use super::disk;
+use super::disk::{self, Unreadable};
 use super::fact_cache::{FactCache, Key};
 use super::held_facts::HeldFacts;
 use super::index::{Found, Index};
@@ -35,14 +35,19 @@ pub struct Outdated(pub PathBuf);
 
 /// `None` for a file that is not text.
 pub fn load_text(stored: &Stored) -> Result<Option<Arc<Text>>, Outdated> {
+    try_load_text(stored).map(Result::ok)
+}
+
+/// As `load_text`, with the reason why there is none.
+pub fn try_load_text(stored: &Stored) -> Result<Result<Arc<Text>, Unreadable>, Outdated> {
     let (path, text) = match &stored.origin {
         Origin::Memory(text) => {
             stored.hash.get_or_init(|| ContentHash::of(text.as_bytes()));
-            return Ok(Some(text.clone()));
+            return Ok(Ok(text.clone()));
         }
-        Origin::Disk { path, .. } => (path, disk::read_text(path).ok().map(|(text, _)| text)),
+        Origin::Disk { path, .. } => (path, disk::read_text(path).map(|(text, _)| text)),
     };
-    let hash = text.as_ref().map(ContentHash::of);
+    let hash = text.as_ref().ok().map(ContentHash::of);
     if let Some(hash) = hash {
         stored.hash.get_or_init(|| hash);
     }

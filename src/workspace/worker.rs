@@ -40,17 +40,23 @@ pub fn serve(priority: Priority) -> io::Result<()> {
     }
     process::keep_freed_memory();
     process::cap_memory(MEMORY_LIMIT);
+    // SAFETY: a worker has parsed nothing yet, and parses on this thread alone.
+    let mut arena = unsafe { syntax::Arena::install() };
     let (mut input, mut output) = (io::stdin().lock(), io::BufWriter::new(io::stdout().lock()));
     while let Ok(request) = frame::read(&mut input) {
         let (product, language, text) = postcard::from_bytes(&request).map_err(io::Error::other)?;
         process::end_after_cpu_time(CPU_TIME_LIMIT)?;
-        let (answer, _parsed) = encoded(product, language, text, &|| false).map_err(io::Error::other)?;
+        let (answer, parsed) = encoded(product, language, text, &|| false).map_err(io::Error::other)?;
         frame::write(&mut output, &answer)?;
+        arena.adopt(&parsed.tree);
+        drop(parsed);
+        // SAFETY: `parsed` held all that was left of this text. Compiled queries hold nothing of tree-sitter's.
+        unsafe { arena.clear() };
     }
     Ok(())
 }
 
-/// Freeing the tree takes a tenth as long as parsing did, so the caller does that once it has answered.
+/// The caller frees the tree, once it has answered.
 fn encoded(
     product: Product,
     language: Language,

@@ -189,7 +189,10 @@ fn a_workspace_too_large_to_resolve_is_mapped_by_folder() {
     says(&whole, &["c 70, typescript 24", "the workspace has over 256 MiB of code", "bulk/ 70", "npm run build"]);
     let part = sandbox.ok(&["map", "--path", "src/web"]);
     says(&part, &["only src/web and what it imports count as users", "function checkout(id: string)"]);
-    says(&sandbox.ok(&["map", "deps", "--path", "src/web"]), &["imports: src/core/log.ts 1, src/core/order.ts 1", "only src/web"]);
+    says(
+        &sandbox.ok(&["map", "deps", "--path", "src/web"]),
+        &["imports: src/core/log.ts 1, src/core/order.ts 1", "only src/web"],
+    );
     for args in [&["deps"][..], &["duplicates", "--path", "bulk"], &["dead", "--path", "src"], &["--format", "html"]] {
         let refused = sandbox.run(&[&["map"], args].concat());
         assert_eq!(refused.status, 1);

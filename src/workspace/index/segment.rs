@@ -159,7 +159,7 @@ impl Segment {
 impl SegmentBuilder {
     /// Makes this file the next entry.
     pub fn add(&mut self, path: &RelPath, stored: &Stored, source: &FactSource, worker: &mut Worker) -> Option<()> {
-        let Origin::Disk { path: on_disk, stamp } = &stored.origin else { return None };
+        let Origin::Disk { stamp, .. } = &stored.origin else { return None };
         let number = self.entries.len() as u32;
         // A racy entry is indexed again after a restart.
         disk::outwait_tick(*stamp);
@@ -172,16 +172,12 @@ impl SegmentBuilder {
             words: Words::Unknown,
             failure: None,
         };
-        match loader::load_text(stored) {
-            Ok(Some(text)) => {
+        match loader::try_load_text(stored) {
+            Ok(Ok(text)) => {
                 (entry.hash, entry.words) = (stored.hash.get().copied(), Words::All);
-                for word in words::words(&cells::searchable(stored.language(), &text)) {
-                    if word.len() <= MAX_WORD_BYTES {
-                        self.words.add(word.as_bytes(), number)
-                    } else {
-                        entry.words = Words::Short
-                    }
-                }
+                words::each_word(&cells::searchable(stored.language(), &text), |word| {
+                    if word.len() <= MAX_WORD_BYTES { self.words.add(word, number) } else { entry.words = Words::Short }
+                });
                 // Documents are found by their words, and parsed when asked about.
                 if stored.may_hold_code() {
                     let facts = source.facts_of(stored, &text, worker);
@@ -189,9 +185,9 @@ impl SegmentBuilder {
                     entry.failure.clone_from(&facts.failure);
                 }
             }
-            Ok(None) if matches!(disk::read_text(on_disk), Err(Unreadable::Binary)) => entry.words = Words::Binary,
+            Ok(Err(Unreadable::Binary)) => entry.words = Words::Binary,
             // A file that has changed meanwhile gets a new input soon, and this entry then lapses.
-            Ok(None) | Err(_) => {}
+            Ok(Err(_)) | Err(_) => {}
         }
         self.entries.push(entry);
         Some(())
