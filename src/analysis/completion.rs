@@ -56,8 +56,11 @@ pub fn complete(snapshot: &Snapshot, document: &Document, offset: u32) -> Option
     let (prefix, lead) = (document.text.slice(typed), &document.text[..typed.start as usize]);
     let follows_receiver =
         (lead.ends_with('.') && !lead.ends_with("..")) || lead.ends_with("->") || lead.ends_with("::");
-    if follows_receiver {
-        let members = navigation::members_of_receiver_at(db, view, file, offset)?;
+    let members = match follows_receiver {
+        true => Some(navigation::members_of_receiver_at(db, view, file, offset)?),
+        false => navigation::importable_at(db, view, file, offset),
+    };
+    if let Some(members) = members {
         return Some(Completions {
             typed,
             names: members.into_iter().map(|name| (name, None)).collect(),

@@ -1,18 +1,21 @@
 //! What is wrong in a document, as far as that is certain.
 
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use similar::{Algorithm, DiffOp};
 
 use super::lints;
 use crate::base::root;
-use crate::syntax::SymbolId;
+use crate::syntax::{SymbolId, SyntaxError, gaps};
 use crate::text::{Span, Text};
 use crate::workspace::{Document, Opened, Snapshot};
 
 /// After the first few, errors are mostly the parser's confusion.
 const MAX_SYNTAX_ERRORS: usize = 20;
+/// One gap can hide the next.
+const MAX_BRIDGINGS: usize = 3;
 const DIFF_LIMIT: Duration = Duration::from_millis(50);
 /// Shorter texts are compared to the end, so that their answer does not depend on the load.
 const MIN_LINES_FOR_LIMIT: usize = 1000;
@@ -54,10 +57,28 @@ pub fn of(snapshot: &Snapshot, document: &Document, opened: Option<&Opened>, dep
     problems
 }
 
+/// Those of its facts, but for the ones that only a known gap of the grammar causes.
+pub fn syntax_errors(snapshot: &Snapshot, document: &Document) -> Vec<SyntaxError> {
+    let bridge = |reading: &Document| {
+        let language = reading.language.filter(|_| !reading.facts.errors.is_empty())?;
+        let text = gaps::bridged(language, &reading.text, &reading.facts.errors)?;
+        Some(snapshot.document_of(&reading.path, Arc::new(Text::new(text)))).filter(|it| it.facts.failure.is_none())
+    };
+    let (mut reading, mut fewest) = (document.clone(), document.facts.clone());
+    for _ in 0..MAX_BRIDGINGS {
+        let Some(next) = bridge(&reading) else { break };
+        if next.facts.errors.len() < fewest.errors.len() {
+            fewest = next.facts.clone();
+        }
+        reading = next;
+    }
+    fewest.errors.clone()
+}
+
 /// A grammar rejects some valid code, above all in C, so errors where the file had one on opening are left out.
 fn new_syntax_errors(snapshot: &Snapshot, document: &Document, opened: &Opened) -> Vec<Problem> {
-    let (text, errors) = (&document.text, &document.facts.errors);
-    if errors.is_empty() || **text == *opened.text {
+    let text = &document.text;
+    if document.facts.errors.is_empty() || **text == *opened.text {
         return Vec::new();
     }
     let old_errors = opened.errors.get_or_init(|| {
@@ -65,14 +86,12 @@ fn new_syntax_errors(snapshot: &Snapshot, document: &Document, opened: &Opened) 
         facts.errors.iter().map(|error| error.span).collect()
     });
     let excused = excused_lines(&opened.text, old_errors, text);
-    (errors.iter())
-        .filter(|error| excused.get(text.line_of(error.span.start) as usize - 1) != Some(&true))
+    let is_new = |error: &SyntaxError| excused.get(text.line_of(error.span.start) as usize - 1) != Some(&true);
+    // A second reading costs a parse, so it is spent only on errors that would be shown.
+    let errors = if document.facts.errors.iter().any(is_new) { syntax_errors(snapshot, document) } else { Vec::new() };
+    (errors.into_iter().filter(is_new))
         .take(MAX_SYNTAX_ERRORS)
-        .map(|error| Problem {
-            span: first_line(text, error.span),
-            message: error.message.clone(),
-            fault: Fault::Syntax,
-        })
+        .map(|error| Problem { span: first_line(text, error.span), message: error.message, fault: Fault::Syntax })
         .collect()
 }
 

@@ -72,6 +72,8 @@ pub struct Walk {
     pub links: Vec<Link>,
     /// It stopped at `MAX_FOLLOWED`.
     pub was_cut: bool,
+    /// It would have gone on from some symbol at its greatest depth.
+    pub goes_deeper: bool,
     /// Calls on unknown receivers that were left out for having too many candidates.
     pub vague_calls: Vec<String>,
 }
@@ -230,8 +232,13 @@ fn walk(
         links.sort_by_key(|link| std::cmp::Reverse(link.confidence > Confidence::Possible));
         for link in links {
             let link = Link { depth: steps + 1, confidence: link.confidence.min(confidence), ..link };
-            if let Some(next) = link.to.filter(|&next| link.depth < depth && follows(&link) && seen.insert(next)) {
-                pending.push_back((next, link.depth, link.confidence));
+            match link.to.filter(|next| !seen.contains(next)) {
+                Some(next) if link.depth < depth && follows(&link) => {
+                    seen.insert(next);
+                    pending.push_back((next, link.depth, link.confidence));
+                }
+                Some(_) if link.depth >= depth => found.goes_deeper = found.goes_deeper || follows(&link),
+                _ => {}
             }
             found.links.push(link);
         }

@@ -1,6 +1,6 @@
 //! What extends, implements and overrides what.
 
-use super::navigation::{Confidence, Target};
+use super::navigation::{self, Confidence, Meaning, Reference, Role, Target};
 use crate::db::{self, Db, DefRef, File, Resolver, SymbolRef, Unit, View, modules};
 use crate::syntax::Kind;
 use crate::syntax::model::{Expr, Flags, Sort};
@@ -42,10 +42,8 @@ pub fn impls(db: &dyn Db, view: View, symbol: SymbolRef) -> Vec<Target> {
                 .retain(|&other| resolver.name(other) == name && overridden(db, view, resolver, other).contains(&def));
             return methods;
         }
-        let users = super::navigation::Target::of_def(db, view, def, Confidence::Exact).map(|target| {
-            let inherits = super::navigation::references(db, view, target)
-                .into_iter()
-                .filter(|it| it.role == super::navigation::Role::Inherit);
+        let users = Target::of_def(db, view, def, Confidence::Exact).map(|target| {
+            let inherits = navigation::references(db, view, target).into_iter().filter(|it| it.role == Role::Inherit);
             inherits.map(|it| it.file).collect::<Vec<File>>()
         });
         let mut files = users.unwrap_or_default();
@@ -70,6 +68,33 @@ pub fn impls(db: &dyn Db, view: View, symbol: SymbolRef) -> Vec<Target> {
         }
         subtypes
     })
+}
+
+/// The supertypes of a type that the workspace does not define, as its own file writes them.
+pub fn outside_supers(db: &dyn Db, view: View, symbol: SymbolRef) -> Vec<String> {
+    let (facts, text) = (db::facts(db, view, symbol.file), db::text(db, view, symbol.file).unwrap_or_default());
+    let own = facts.symbol(symbol.id);
+    let blocks = facts.symbols.iter().filter(|it| it.kind == Kind::Impl && it.name == own.name);
+    let headers = std::iter::once(own).chain(blocks).filter(|_| own.kind.is_type());
+    let sites = headers.flat_map(|it| navigation::uses_in(db, view, symbol.file, it.signature));
+    let outside = sites.filter(|it| it.role == Role::Inherit && !matches!(it.meaning, Meaning::Targets(_)));
+    let mut names: Vec<String> = outside.map(|site| text.slice(site.span).to_owned()).collect();
+    names.dedup();
+    names
+}
+
+/// Where a type that the workspace does not define is extended or implemented under the name `name`.
+pub fn heirs_of_outside(db: &dyn Db, view: View, name: &str) -> Vec<Reference> {
+    let files = db::files_mentioning(db, view, name.to_owned());
+    db::prefetch(db, view, files);
+    let in_file = |&file: &File| {
+        let facts = db::facts_in_passing(db, view, file);
+        let uses =
+            facts.uses.iter().filter(|it| it.role == Role::Inherit && facts.model.last_name(it.expr) == Some(name));
+        let confidence = Confidence::Likely;
+        uses.map(|it| Reference { file, span: it.span, role: it.role, confidence, through: None }).collect::<Vec<_>>()
+    };
+    files.iter().flat_map(in_file).collect()
 }
 
 fn related<'db>(

@@ -85,6 +85,7 @@ fn is_surely_missing(snapshot: &Snapshot, document: &Document, import: &Imported
             }
         };
     }
+    let family = |file| db::modules::family_of(snapshot.db(), snapshot.view(), file);
     let may_have = |&home: &File| {
         let (path, facts, text) = (snapshot.path(home), snapshot.facts(home), snapshot.text(home));
         // What a macro declares is named in its arguments, if it is named anywhere.
@@ -100,7 +101,18 @@ fn is_surely_missing(snapshot: &Snapshot, document: &Document, import: &Imported
             && top.is_some_and(|top| {
                 !path.contains(&format!("src/{top}")) && !matches!(path.file_name(), "lib.rs" | "main.rs")
             });
-        is_misplaced || in_macro || is_package || assigns_names || facts.failure.is_some() || !facts.errors.is_empty()
+        let is_global =
+            |line: &str| line.trim_start().starts_with("global ") && words::words(line).any(|it| it == name);
+        // A bundler decides what a style sheet or another asset offers.
+        let is_asset = family(home) != document.file.and_then(family);
+        is_misplaced
+            || in_macro
+            || is_package
+            || is_asset
+            || assigns_names
+            || text.lines().any(is_global)
+            || facts.failure.is_some()
+            || !facts.errors.is_empty()
     };
     !import.files.is_empty() && !import.files.iter().any(may_have)
 }

@@ -9,6 +9,7 @@ mod blanks;
 pub mod embedded;
 mod extract;
 mod facts;
+pub mod gaps;
 pub mod generated;
 pub mod highlight;
 pub mod injections;

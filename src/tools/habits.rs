@@ -60,6 +60,12 @@ fn of_read(given: &mut Arguments) -> Option<()> {
 /// grep's flags, as Claude Code's Grep takes them.
 fn of_search(given: &mut Arguments) {
     given.remove("-n");
+    for name in ["path", "glob"] {
+        let paths = given.get(name).and_then(Value::as_array).filter(|paths| paths.len() > 1);
+        if let Some(paths) = paths.and_then(|paths| paths.iter().map(Value::as_str).collect::<Option<Vec<_>>>()) {
+            given.insert(name.into(), paths.join(",").into());
+        }
+    }
     if let Some(lines) = ["-A", "-B", "-C"].into_iter().filter_map(|flag| take_number(given, flag)).max() {
         given.entry("context").or_insert(lines.into());
     }

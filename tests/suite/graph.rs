@@ -458,3 +458,28 @@ fn tests_without_names_are_counted_as_files() {
     assert!(sandbox.ok(&["graph", "f", "--relation", "tests"]).starts_with("1 test file for a.js#f"));
     assert!(sandbox.ok(&["search", "f"]).contains("0 callers, 1 test file"));
 }
+
+#[test]
+fn tests_are_sought_further_when_none_is_near() {
+    let chain: String = (1..7).map(|number| format!("def f{number}(): f{}()\n", number - 1)).collect();
+    let sandbox = Sandbox::new(&format!(
+        "//- /a.py\ndef f0(): ...\n{chain}//- /test_a.py\nfrom a import f6\ndef test_far(): f6()\n"
+    ));
+    assert!(sandbox.ok(&["graph", "f0", "--relation", "tests"]).starts_with("1 test for a.py#f0 within depth 12"));
+    assert!(sandbox.ok(&["graph", "f0", "--relation", "tests", "--depth", "4"]).starts_with("0 tests"));
+}
+
+#[test]
+fn a_hierarchy_names_what_lies_outside_and_passes_over_fields() {
+    let sandbox = Sandbox::new(
+        "//- /a.rs\nuse std::fmt::Display;\nstruct Version;\nimpl Display for Version {}\n\
+         //- /a.go\npackage a\ntype matcher interface{ Match() }\ntype route struct{ matcher int }\nfunc (route) Match() {}\n",
+    );
+    let ask = |symbol, relation| sandbox.ok(&["graph", symbol, "--relation", relation]);
+    crate::git::says(&ask("Version", "supers"), &["outside the workspace: Display"]);
+    crate::git::says(
+        &ask("Display", "impls"),
+        &["1 implementation of the outside `Display`", "impl Display for Version"],
+    );
+    crate::git::says(&ask("matcher", "impls"), &["1 implementation of a.go#matcher", "route"]);
+}

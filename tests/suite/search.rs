@@ -467,3 +467,11 @@ fn context_keeps_the_shape_of_the_code_and_when_brief_stays_in_its_function() {
     "#]]
     .assert_eq(&sandbox.ok(&["search", "mark", "--context", "2", "--brief"]));
 }
+
+#[test]
+fn a_regex_that_cannot_be_read_is_not_a_plain_miss_and_paths_may_be_a_list() {
+    let sandbox = Sandbox::new("//- /a/a.js\nthis.exit(1)\n//- /b/b.js\nthis.exit(2)\n//- /c/c.js\nthis.exit(3)\n");
+    assert!(sandbox.ok(&["search", r"(?<=this\.)exit\("]).contains("not read as a regex: look-around"));
+    let found = sandbox.ok(&["call", "search", r#"{"query": "exit", "path": ["a", "b"]}"#]);
+    assert!(found.contains("exit(1)") && found.contains("exit(2)") && !found.contains("exit(3)"), "{found}");
+}

@@ -16,7 +16,7 @@ pub use definitions::{
 };
 pub use imports::{ImportedFiles, imported_files, importers};
 pub use references::{Reference, references, references_in};
-pub use scope::{VisibleName, members_of_receiver_at, names_in_scope_at};
+pub use scope::{VisibleName, importable_at, members_of_receiver_at, names_in_scope_at};
 
 use crate::db::{self, Db, DefRef, File, SymbolRef, View};
 pub use crate::syntax::Role;

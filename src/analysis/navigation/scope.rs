@@ -2,10 +2,11 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Confidence, Target};
+use super::{Confidence, ImportedFiles, Target, imported_files};
 use crate::db::{self, Db, DefRef, Entity, File, Resolver, View};
 use crate::syntax::model::{Expr, FILE, Flags, Sort};
 use crate::syntax::{self, Kind};
+use crate::text::Span;
 
 /// Stands in for the name that has not been typed yet.
 const PLACEHOLDER: &str = "x";
@@ -39,6 +40,21 @@ pub fn names_in_scope_at(db: &dyn Db, view: View, file: File, offset: u32) -> Ve
     let mut resolver = Resolver::at(db, view, file, &facts.model);
     defs.extend(resolver.visible_in(&containers));
     describe(&mut resolver, defs, &|def| Target::of_def(db, view, def, Confidence::Exact))
+}
+
+/// What a module offers, where `offset` is in the list of names that an import takes from it.
+pub fn importable_at(db: &dyn Db, view: View, file: File, offset: u32) -> Option<Vec<VisibleName>> {
+    let text = db::text(db, view, file)?;
+    let holds = |import: &&ImportedFiles| import.statement.start <= offset && offset <= import.statement.end;
+    let import = imported_files(db, view, file).iter().find(holds)?;
+    let lead = text.slice(Span { start: import.statement.start, end: offset });
+    let is_in_braces = lead.contains('{') && !lead.contains('}') && !lead.contains("::");
+    if !(is_in_braces || lead.starts_with("from ") && lead.contains(" import ")) {
+        return None;
+    }
+    let mut resolver = Resolver::new(db, view);
+    let offered = import.files.iter().take(1).flat_map(|&module| resolver.members_of_module(module)).collect();
+    Some(describe(&mut resolver, offered, &|def| Target::of_def(db, view, def, Confidence::Exact)))
 }
 
 /// What can follow the `.`, `->` or `::` before the word at `offset`. `None` when there is no such receiver.

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::resolver::Resolver;
-use super::types::{DefRef, Env, Hit, Ty, Unit};
+use super::types::{DefRef, Env, Found, Hit, Ty, Unit};
 use super::{Entity, Resolved};
 use crate::db::File;
 use crate::db::modules::{self, include, java};
@@ -126,6 +126,13 @@ impl<'db> Resolver<'db> {
             }
         }
         members
+    }
+
+    /// What other files can import from `file`.
+    pub fn members_of_module(&mut self, file: File) -> Vec<DefRef> {
+        self.begin();
+        let module = self.type_of(&Found::def(DefRef::new(file, FILE)));
+        self.members_of_types(vec![module], Unit::File(file))
     }
 
     fn wildcard_sources(&mut self, module: DefRef) -> Vec<Ty<'db>> {

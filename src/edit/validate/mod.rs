@@ -9,8 +9,9 @@ use std::sync::Arc;
 
 use self::data::Format;
 use super::lines::{self, Hunk};
+use crate::analysis::diagnostics::syntax_errors;
 use crate::base::path::RelPath;
-use crate::syntax::{Language, embedded};
+use crate::syntax::{Language, SyntaxError, embedded};
 use crate::text::Text;
 use crate::workspace::{Document, Snapshot};
 
@@ -60,13 +61,19 @@ pub fn check(snapshot: &Snapshot, path: &RelPath, before: Option<&Arc<Text>>, af
         if let Some(reason) = &document.facts.failure {
             return Verdict::Unchecked(reason.clone());
         }
-        match (problems(&document), before) {
+        let new_problem = |errors_of: &dyn Fn(&Document) -> Vec<SyntaxError>| match (
+            problems(&document, errors_of(&document)),
+            before,
+        ) {
             (found, Some(before)) if !found.is_empty() => {
                 let hunks = lines::hunks(&lines::split(before), &lines::split(after));
-                first_new(found, &problems(&snapshot.document_of(path, before.clone())), &hunks)
+                let before = snapshot.document_of(path, before.clone());
+                first_new(found, &problems(&before, errors_of(&before)), &hunks)
             }
             (found, _) => found.into_iter().next(),
-        }
+        };
+        // A second reading costs a parse, so it is spent only on an edit that would be refused.
+        new_problem(&|it| it.facts.errors.clone()).and_then(|_| new_problem(&|it| syntax_errors(snapshot, it)))
     } else {
         None
     };
@@ -83,13 +90,13 @@ fn data_problem(format: Format, before: Option<&Arc<Text>>, after: &Text) -> Opt
     }
 }
 
-fn problems(document: &Document) -> Vec<Problem> {
+fn problems(document: &Document, errors: Vec<SyntaxError>) -> Vec<Problem> {
     let text = &document.text;
-    let mut problems: Vec<Problem> = (document.facts.errors.iter())
+    let mut problems: Vec<Problem> = (errors.into_iter())
         .map(|error| Problem {
             lines: text.line_of(error.span.start)
                 ..=text.line_of(error.span.end.saturating_sub(1).max(error.span.start)),
-            message: error.message.clone(),
+            message: error.message,
         })
         .collect();
     if let Some(language) = document.language.filter(|language| language.of_code().name() == "python")

@@ -8,7 +8,7 @@ use crate::analysis::graph::{self, Link, MAX_FOLLOWED, Relation, Walk, generated
 use crate::analysis::navigation::{self, Confidence, Reference, Role};
 use crate::analysis::routes::reach;
 use crate::analysis::test_commands::counted_tests;
-use crate::analysis::{components, documents, roles, symbols};
+use crate::analysis::{components, documents, hierarchy, roles, symbols};
 use crate::base::path::RelPath;
 use crate::db::{File, SymbolRef};
 use crate::text::counted;
@@ -201,6 +201,10 @@ impl GraphAnswer {
         if let Some(language) = outlined.filter(|_| matches!(relation, Relation::Impls | Relation::Supers)) {
             notes.push(format!("{} is only outlined, so no hierarchy is known: try `refs`", language.name()));
         }
+        if relation == Relation::Supers {
+            let outside = hierarchy::outside_supers(snapshot.db(), snapshot.view(), start);
+            notes.extend((!outside.is_empty()).then(|| format!("outside the workspace: {}", outside.join(", "))));
+        }
         if symbols::symbol(snapshot, start).kind.is_of_document() {
             notes.push("uses of a key or a heading are not followed: `search` finds its name".into());
         }
@@ -233,6 +237,11 @@ impl GraphAnswer {
     pub fn of_component(snapshot: &Snapshot, component: File, relation: Relation) -> GraphAnswer {
         let mut uses = components::uses(snapshot.db(), snapshot.view(), component);
         uses.retain(|used| relation == Relation::Refs || used.role != Role::Import);
+        GraphAnswer::of_uses(snapshot, &uses, snapshot.path(component).to_string(), relation)
+    }
+
+    /// For what is no symbol of the workspace.
+    pub fn of_uses(snapshot: &Snapshot, uses: &[Reference], of: String, relation: Relation) -> GraphAnswer {
         let item = |used: &Reference| {
             let (facts, text) = (snapshot.facts(used.file), snapshot.text(used.file));
             let line = text.line_of(used.span.start);
@@ -251,7 +260,7 @@ impl GraphAnswer {
                 is_whole_file: false,
             }
         };
-        GraphAnswer::listing(uses.iter().map(item).collect(), snapshot.path(component).to_string(), relation)
+        GraphAnswer::listing(uses.iter().map(item).collect(), of, relation)
     }
 
     fn listing(results: Vec<Item>, of: String, relation: Relation) -> GraphAnswer {

@@ -8,10 +8,12 @@ use answer::GraphAnswer;
 
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::analysis::graph::{self, Relation};
-use crate::analysis::symbols;
-use crate::analysis::test_commands;
+use crate::analysis::navigation::Confidence;
+use crate::analysis::symbols::{self, SymbolPath};
+use crate::analysis::{hierarchy, test_commands};
 use crate::base::refusal::{Code, Refusal, Result};
 use crate::db::SymbolRef;
+use crate::syntax::Kind;
 
 const MAX_DEPTH: u32 = 12;
 const RELATIONS: &[&str] = &["callers", "callees", "refs", "impls", "supers", "impact", "tests", "path"];
@@ -27,7 +29,11 @@ pub const TOOL: Tool = Tool {
             .aka(&["name", "query", "from"]),
         Param::new("relation", Shape::Choice(RELATIONS), "What to list (default callers)"),
         Param::new("to", Shape::Text, "For path: the symbol at which the chain of calls ends"),
-        Param::new("depth", Shape::Number, "How many steps to follow (default 1; impact 3; tests 4; path 8)"),
+        Param::new(
+            "depth",
+            Shape::Number,
+            "How many steps to follow (default 1; impact 3; tests 4, or 12 if that finds none; path 8)",
+        ),
         Param::new("brief", Shape::Flag, "Only the place and the symbol of each result"),
         super::git::revision::REV,
     ],
@@ -69,10 +75,32 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         {
             return Ok(GraphAnswer::of_component(snapshot, component, relation));
         }
-        let start = start?;
+        let name = SymbolPath::parse(&given.symbol).name;
+        if relation == Relation::Impls && start.as_ref().is_err_and(|refusal| refusal.code == Code::NoMatch) {
+            let heirs = hierarchy::heirs_of_outside(db, view, name);
+            if !heirs.is_empty() {
+                return Ok(GraphAnswer::of_uses(snapshot, &heirs, format!("the outside `{name}`"), relation));
+            }
+        }
+        let start = match start {
+            Err(refusal)
+                if refusal.code == Code::Ambiguous && matches!(relation, Relation::Impls | Relation::Supers) =>
+            {
+                let mut found = context.symbols(snapshot, &given.symbol)?;
+                found.retain(|&it| symbols::symbol(snapshot, it).kind != Kind::Field);
+                if found.len() == 1 { found } else { return Err(refusal) }
+            }
+            start => start?,
+        };
         let found = match &given.to {
             Some(to) => graph::path(db, view, &start, &context.symbol_with_overloads(snapshot, to)?, depth),
             None => graph::explore(db, view, &start, relation, depth),
+        };
+        let has_none = found.links.iter().all(|link| link.confidence == Confidence::Possible);
+        let (found, depth) = match relation == Relation::Tests && given.depth.is_none() && has_none && found.goes_deeper
+        {
+            true => (graph::explore(db, view, &start, relation, MAX_DEPTH), MAX_DEPTH),
+            false => (found, depth),
         };
         let mut answer = GraphAnswer::new(snapshot, &start, relation, depth, &found);
         answer.is_brief = given.brief;

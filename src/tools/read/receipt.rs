@@ -102,10 +102,11 @@ impl Receipt<'_> {
         }
     }
 
-    /// The lines that match `query` as a regex, else the parts that are nearest to its words.
+    /// The lines that match `query` as a regex or as text, else the parts that are nearest to its words.
     fn filter(&self, query: &str, max_bytes: usize, text: &mut String) -> Result<(u32, Option<String>)> {
-        let pattern = RegexBuilder::new(query).case_insensitive(!query.contains(char::is_uppercase)).build();
-        if let Ok(pattern) = pattern {
+        let compile = |it: &str| RegexBuilder::new(it).case_insensitive(!query.contains(char::is_uppercase)).build();
+        let literal = Some(regex::escape(query)).filter(|literal| literal != query);
+        for pattern in [query].into_iter().chain(literal.as_deref()).flat_map(compile) {
             let mut matches = 0;
             let lines = self.scan(|number, line| {
                 let line = line.trim_end_matches('\n');

@@ -198,6 +198,13 @@ impl Search<'_> {
                 "nothing was searched: {folder} is empty or ignored; an ignored file is searched when `path` names it"
             ));
         }
+        let is_regex = self.query.contains('\\') || self.query.contains("(?");
+        if matches!(mode, Mode::Auto)
+            && let Some(Err(error)) = is_regex.then(|| regex_syntax::ast::parse::Parser::new().parse(self.query))
+        {
+            let query = crate::text::prefix(self.query, 80);
+            return Ok(format!("no line holds the text `{query}`, and it was not read as a regex: {}", error.kind()));
+        }
         let next_step = match mode {
             Mode::Regex if !alternatives::as_regexes(self.query).is_empty() => r"`\|` is a bar here, and `|` is or",
             _ if self.filter.narrows() => "try without `path` and `lang`",

@@ -36,3 +36,33 @@ fn only_the_end_result_and_only_new_errors_count() {
     edit(&sandbox, json!([{"path": "a.json", "old": "1", "new": "2"}]));
     edit(&sandbox, json!([{"path": "tsconfig.json", "old": "1", "new": "1, /* why */"}]));
 }
+
+#[test]
+fn valid_code_that_a_grammar_lacks_is_written_and_an_error_beside_it_is_not() {
+    let sandbox = Sandbox::new("");
+    let is_taken = |name: &str, content: &str| {
+        let output = sandbox.run(&["edit", "--path", name, "--content", content, "--dry-run"]);
+        assert!(output.status == 0 || output.stderr.starts_with("invalid_syntax"), "{}", output.stderr);
+        output.status == 0
+    };
+    // Without its `§`, each is valid. With a bracket in that place, it is not.
+    for (name, code) in [
+        ("a.tsx", "const a = <a href=\"/x?a=1&b=2\">Tom & Jerry</a>§;\n"),
+        ("a.ts", "const rows = sql<Row[]>`all`§;\nconst m = await load<typeof import('m')>();\n"),
+        ("a.ts", "export type * as T from './t';\nclass A<in out T> {§}\nlet x: import('./t').T[];\n"),
+        ("a.c", "void f(void) {\n  p = container_of(q, struct e, m)§;\n  s = va_arg(ap, char *);\n}\n"),
+        ("a.c", "void f(void) {\r\n  list_for_each(p, head) {\r\n    g(§);\r\n  }\r\n}\r\n"),
+        ("a.c", "void f(void) {\n#ifdef X\n  if (a) {\n#else\n  if (b) {\n#endif\n    g(§);\n  }\n}\n"),
+        ("a.h", "#ifdef __cplusplus\nextern \"C\" {\n#endif\nint f(void)§;\n#ifdef __cplusplus\n}\n#endif\n"),
+        ("a.cpp", "void f(const Options& options = {})§;\ntemplate class Box<int>;\n"),
+        ("a.css", "@container card (width > 400px) { a { color: red§ } }\n"),
+        ("a.sh", "echo $((10#$n + 1)) §\n"),
+        ("a.py", "def f[T = int](größe: T§): ...\n"),
+        ("a.go", "package a\n\nvar p = new(1 + 2)§\n"),
+        ("a.kt", "class A { fun f() = 1§ }\n"),
+        ("A.java", "class A { void f(Object o) { if (o instanceof Outer.P(int x)) {§} } }\n"),
+    ] {
+        assert!(is_taken(name, &code.replace('§', "")), "{code}");
+        assert!(!is_taken(name, &code.replace('§', "(")), "{code}");
+    }
+}

@@ -119,6 +119,28 @@ fn a_broken_import_is_an_error_until_the_name_exists() {
 }
 
 #[test]
+fn an_asset_a_global_and_a_gap_of_the_grammar_are_no_errors() {
+    let fixture = "//- /s.module.css\n.a {}\n//- /v.tsx\nimport styles from './s.module.css';\nexport const a = 1;\n\
+        //- /m.py\ndef init():\n    global H\n    H = 1\n//- /u.py\nfrom m import H\n";
+    let (mut lsp, _sandbox) = opened(fixture, "v.tsx");
+    lsp.open("u.py");
+    lsp.replace("v.tsx", "1", "<a href=\"?a=1&b=2\" className={styles.a} />");
+    for path in ["v.tsx", "u.py"] {
+        assert_eq!(lsp.ask("diagnostic", path)["items"], json!([]), "{path}");
+    }
+}
+
+#[test]
+fn an_import_completes_with_what_its_module_offers() {
+    let fixture = "//- /m.ts\nexport const one = 1, two = 2;\nconst tiny = 3;\n//- /a.ts\nimport { one, t } from './m';\n\
+        //- /m.py\ndef three(): ...\n//- /a.py\nfrom m import t\ntop = 1\n";
+    let (mut lsp, _sandbox) = opened(fixture, "a.ts");
+    lsp.open("a.py");
+    assert_eq!(each(&lsp.ask_at("completion", "a.ts", "one, t$0")["items"], "label"), ["two"]);
+    assert_eq!(each(&lsp.ask_at("completion", "a.py", "import t$0")["items"], "label"), ["three"]);
+}
+
+#[test]
 fn an_unused_private_symbol_is_hinted_and_can_be_removed() {
     let text = "def _used(): pass\n\ndef _idle():\n    pass\n\ndef _elsewhere(): pass\n\n@route\ndef _hooked(): pass\n\ndef public(): _used()\n";
     let (mut lsp, _sandbox) = opened(&format!("//- /a.py\n{text}//- /b.py\nfrom a import _elsewhere\n"), "a.py");
