@@ -177,7 +177,16 @@
 (with_expression . (_) @type (with_initializer)* @item) @expr.record
 (with_initializer . (identifier) @key (_) @value) @entry
 (recursive_pattern type: (_) @type (property_pattern_clause (_)* @item) @expr.record)
-(is_pattern_expression expression: (_) @type pattern: (recursive_pattern !type (property_pattern_clause (_)* @item) @expr.record))
+(is_pattern_expression
+  expression: (_) @of
+  pattern: [
+    (recursive_pattern !type (property_pattern_clause (_)* @item) @expr.record)
+    (negated_pattern (recursive_pattern !type (property_pattern_clause (_)* @item) @expr.record))
+  ])
+(switch_expression
+  . (_) @of
+  (switch_expression_arm . (recursive_pattern !type (property_pattern_clause (_)* @item) @expr.record)))
+(property_pattern_clause (_)* @item) @expr.record
 (subpattern . (identifier) @key (_) @value) @entry
 (element_access_expression expression: _ @of subscript: (bracketed_argument_list (_)* @item)) @expr.index
 (await_expression (_) @of) @expr.await

@@ -13,10 +13,9 @@
 [(superclass (_) @supertype) (super_interfaces (type_list (_) @supertype)) (extends_interfaces (type_list (_) @supertype))]
 
 (method_declaration type: (_) @type name: (_) @name body: (_) @body) @definition.function
-[
-  (method_declaration type: (_) @type name: (_) @name !body)
-  (annotation_type_element_declaration type: (_) @type name: (_) @name)
-] @definition.function @is.declaration
+(method_declaration type: (_) @type name: (_) @name !body) @definition.function @is.declaration
+((annotation_type_element_declaration type: (_) @type name: (_) @name) @definition.function @is.declaration
+  (#set! space term))
 [
   (constructor_declaration name: (_) @name body: (_) @body)
   (compact_constructor_declaration name: (_) @name body: (_) @body)
@@ -39,7 +38,8 @@
 ((modifiers [(marker_annotation name: (_) @_name) (annotation name: (_) @_name)]) @is.test
   (#any-of? @_name "Test" "ParameterizedTest" "RepeatedTest" "TestFactory"))
 [(marker_annotation name: (identifier)? @expr.type) (annotation name: (identifier)? @expr.type)] @attribute
-(element_value_pair key: (_) @ignore)
+(annotation name: (_) @type arguments: (annotation_argument_list (element_value_pair)* @item) @expr.record)
+(element_value_pair key: (_) @key value: (_) @value) @entry
 
 ; Locals
 

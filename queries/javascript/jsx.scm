@@ -3,4 +3,8 @@
 ([(jsx_opening_element name: (identifier) @ignore) (jsx_self_closing_element name: (identifier) @ignore)
   (jsx_closing_element name: (identifier) @ignore)]
   (#match? @ignore "^[a-z]"))
-[(jsx_opening_element name: (_) @of) (jsx_self_closing_element name: (_) @of)] @expr.call
+([
+  (jsx_opening_element name: (_) @of (jsx_attribute)* @item)
+  (jsx_self_closing_element name: (_) @of (jsx_attribute)* @item)
+] @expr.call (#match? @of "^[^a-z]|[.]"))
+(jsx_attribute . (property_identifier) @key) @entry

@@ -90,7 +90,7 @@ type_parameters: (type_parameter
 
 ((type (identifier) @expr.this) (#eq? @expr.this "Self"))
 (type (identifier) @expr.type)
-((type (string (string_content) @of @inject) @expr.same) (#match? @of "^[A-Z_]|^[a-z_]+[.]"))
+((type (string (string_content) @of @inject) @expr.same) (#match? @of "^[A-Z_]|^[a-z_]+[.\\[]"))
 (generic_type (identifier) @of (type_parameter (_)* @item)) @expr.index
 (member_type (type) @of (identifier) @name) @expr.member
 (union_type (_)* @item) @expr.either
@@ -98,7 +98,7 @@ type_parameters: (type_parameter
 
 ; Expressions
 
-(keyword_pattern . (identifier) @ignore)
+(class_pattern (dotted_name) @of (case_pattern (keyword_pattern . (identifier) @name) @expr.member))
 (identifier) @expr.name
 (attribute object: (_) @of attribute: (_) @name) @expr.member
 ((call function: (identifier) @_callee) @expr.super (#eq? @_callee "super"))

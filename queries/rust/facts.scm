@@ -150,6 +150,11 @@ path: (self) @expr.module
 ((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)] (token_tree) @of) @expr.try
   (#any-of? @_name "ready" "try"))
 (macro_invocation macro: (identifier) @name (token_tree) @gate)
+((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)] (token_tree) @formatted)
+  (#any-of? @_name
+    "format" "format_args" "print" "println" "eprint" "eprintln" "write" "writeln" "panic" "unreachable" "todo"
+    "unimplemented" "assert" "assert_eq" "assert_ne" "debug_assert" "debug_assert_eq" "debug_assert_ne"
+    "anyhow" "eyre" "bail" "ensure" "trace" "debug" "info" "warn" "error"))
 ((macro_invocation (token_tree) @inject) (#set! separator "=>"))
 ((macro_rule right: (token_tree) @inject) (#set! separator "=>"))
 [(token_tree) (token_tree_pattern)] @skip

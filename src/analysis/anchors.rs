@@ -199,7 +199,7 @@ fn symbols_like(snapshot: &Snapshot, anchor: &Anchor, file: File, in_place: bool
             ((is_same, has_name, *path == anchor.path, alike), located)
         })
     };
-    facts.definitions().filter_map(judge).collect()
+    facts.definitions().chain(facts.unlisted().filter(|_| in_place)).filter_map(judge).collect()
 }
 
 fn files_like(snapshot: &Snapshot, anchor: &Anchor, clue: &str) -> Vec<(Fit, Located)> {

@@ -94,12 +94,12 @@ pub fn shown(document: Document) -> Document {
 }
 
 pub fn as_cells(document: &Document, cells: &Cells) -> Document {
-    let Facts { mut symbols, mut imports, failure, .. } = Facts::clone(&document.facts);
-    for symbol in &mut symbols {
+    let Facts { mut symbols, mut unlisted, mut imports, failure, .. } = Facts::clone(&document.facts);
+    for symbol in symbols.iter_mut().chain(&mut unlisted) {
         let spans = [&mut symbol.name_span, &mut symbol.span, &mut symbol.signature].into_iter().chain(&mut symbol.doc);
         spans.for_each(|span| *span = cells.span(*span));
     }
     imports.iter_mut().for_each(|import| import.statement = cells.span(import.statement));
-    let facts = Arc::new(Facts { symbols, imports, failure, ..Facts::default() });
+    let facts = Arc::new(Facts { symbols, unlisted, imports, failure, ..Facts::default() });
     Document { text: Arc::new(Text::new(cells.text.clone())), facts, ..document.clone() }
 }

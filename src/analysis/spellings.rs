@@ -1,4 +1,5 @@
-//! Symbols as languages and their tools write them: `tokio::spawn`, `List#add(E)`, `(*Repo).Push`, `struct stat`.
+//! Symbols as languages and their tools write them: `tokio::spawn`, `List#add(E)`, `(*Repo).Push`, `struct stat`,
+//! `App\Cart`.
 //!
 //! These readings come only after the text as it stands has found nothing, so they never make a name ambiguous.
 
@@ -27,12 +28,16 @@ pub fn find(snapshot: &Snapshot, given: &str) -> Vec<SymbolRef> {
     if found.is_empty() {
         found = in_package(snapshot, &wanted);
     }
+    if found.is_empty() && plain != given {
+        found = symbols::find_unlisted(snapshot, &wanted);
+    }
     found.retain(|&it| fits(symbols::symbol(snapshot, it).kind));
     found
 }
 
-/// Without type arguments, parameters and the marks of a Go receiver, and with `.` for `#`.
+/// Without type arguments, parameters and the marks of a Go receiver, and with `.` for `#` and for PHP's separators.
 fn plain(written: &str) -> String {
+    let written = written.trim_start_matches('\\').replace("::$", ".").replace("->", ".").replace('\\', ".");
     let parameters = written.match_indices('(').map(|(at, _)| at).find(|&at| at > 0 && !written[..at].ends_with('.'));
     let (mut plain, mut depth) = (String::new(), 0_u32);
     for c in written[..parameters.unwrap_or(written.len())].chars() {
@@ -63,8 +68,8 @@ fn in_package(snapshot: &Snapshot, wanted: &SymbolPath) -> Vec<SymbolRef> {
         let mut found = symbols::find_in_code(snapshot, &inner);
         found.retain(|it| {
             let facts = snapshot.facts(it.file);
-            let is_in_package =
-                facts.model.def_name(FILE) == package || (of_crate.is_some() && folder_of(it.file) == of_crate);
+            let is_in_package = facts.model.def_name(FILE).replace('\\', ".") == package
+                || (of_crate.is_some() && folder_of(it.file) == of_crate);
             is_in_package && rest.ends_with(&facts.qualified_name(it.id))
         });
         // A package's name is used from outside it, where only what is public can be meant.

@@ -43,7 +43,10 @@ fn inherited(snapshot: &Snapshot, wanted: &SymbolPath, file: Option<File>) -> Ve
     owners.retain(|&it| symbols::symbol(snapshot, it).kind.is_type() && file.is_none_or(|file| file == it.file));
     let member_of = |base: SymbolRef| {
         let facts = snapshot.facts(base.file);
-        let (id, _) = facts.definitions().find(|(_, it)| it.name == wanted.name && it.parent == Some(base.id))?;
+        let (id, _) = facts
+            .definitions()
+            .chain(facts.unlisted())
+            .find(|(_, it)| it.name == wanted.name && it.parent == Some(base.id))?;
         Some(SymbolRef { file: base.file, id })
     };
     let mut members = Vec::new();

@@ -129,7 +129,14 @@ pub fn find_in(facts: &Facts, path: &RelPath, wanted: &SymbolPath) -> Vec<Symbol
         (has_path && facts.symbol(id).kind == Kind::Section && anchor(name) == anchor(written)).then_some(false)
     };
     let found = as_written((written, None)).or_else(|| as_written(numbered(written)));
-    found.or_else(|| those(&by_parts, wanted.nth)).or_else(|| those(&by_anchor, None)).unwrap_or_default()
+    let found = found.or_else(|| those(&by_parts, wanted.nth)).or_else(|| those(&by_anchor, None));
+    found.unwrap_or_else(|| if has_path { unlisted_in(facts, path, wanted) } else { Vec::new() })
+}
+
+/// The fields of one file that `wanted` may mean, among those that no outline lists.
+pub(super) fn unlisted_in(facts: &Facts, path: &RelPath, wanted: &SymbolPath) -> Vec<SymbolId> {
+    let fields = facts.unlisted().filter(|(_, it)| it.name == wanted.name && wanted.nth.is_none_or(|nth| nth == 1));
+    fields.map(|(id, _)| id).filter(|&id| wanted.qualifies(facts, path, id).is_some()).collect()
 }
 
 /// A heading as a link spells it: `Adding a language` is `adding-a-language`.

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 pub use super::symbol_path::{SymbolPath, find_in};
 
 use super::name_match::{Fit, Matcher};
-use super::symbol_path::ordinal;
+use super::symbol_path::{ordinal, unlisted_in};
 use super::{documents, roles, suggestions};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
@@ -29,6 +29,10 @@ pub fn find(snapshot: &Snapshot, wanted: &SymbolPath) -> Vec<SymbolRef> {
     if found.iter().any(is_code) {
         found.retain(is_code);
         return found;
+    }
+    let fields = find_unlisted(snapshot, wanted);
+    if !fields.is_empty() {
+        return fields;
     }
     let mut files: Vec<File> = found.iter().map(|found| found.file).collect();
     files.dedup();
@@ -54,6 +58,27 @@ pub fn find_in_code(snapshot: &Snapshot, wanted: &SymbolPath) -> Vec<SymbolRef> 
     find_among(snapshot, &files, wanted)
 }
 
+/// The fields that only an assignment or a parameter makes. The index knows them as words alone.
+pub fn find_unlisted(snapshot: &Snapshot, wanted: &SymbolPath) -> Vec<SymbolRef> {
+    let (db, view) = (snapshot.db(), snapshot.view());
+    let mentioning =
+        |word: &str| if word.is_empty() { &[][..] } else { db::files_mentioning(db, view, word.to_owned()) };
+    let mut files = mentioning(wanted.name).to_vec();
+    files.retain(|&file| db::language(db, view, file).is_some_and(|it| it.of_code().rules().dynamic));
+    if let Some(owner) = wanted.qualifiers.last().filter(|_| !files.is_empty()) {
+        let owning: std::collections::HashSet<&File> = mentioning(owner).iter().collect();
+        files.retain(|file| owning.contains(file));
+    }
+    snapshot.prefetch(&files);
+    let in_file = |&file: &File| {
+        let ids = unlisted_in(&snapshot.facts_in_passing(file), snapshot.path(file), wanted);
+        ids.into_iter().map(move |id| SymbolRef { file, id })
+    };
+    let mut found: Vec<SymbolRef> = files.iter().flat_map(in_file).collect();
+    found.sort_by_cached_key(|&found| rank(snapshot, found));
+    found
+}
+
 pub fn find_among(snapshot: &Snapshot, files: &[File], wanted: &SymbolPath) -> Vec<SymbolRef> {
     let in_file = |&file: &File| {
         find_in(snapshot.facts(file), snapshot.path(file), wanted).into_iter().map(move |id| SymbolRef { file, id })
@@ -74,6 +99,10 @@ pub fn search(
     let mut found = search_in_code(snapshot, wanted, worst, keep);
     // A changelog holds the words of nearly every name, and parsing it takes longer than a whole first answer.
     let is_code = |&(it, fit): &(SymbolRef, Fit)| fit == Fit::Exact && !symbol(snapshot, it).kind.is_of_document();
+    if !found.iter().any(is_code) {
+        let fields = find_unlisted(snapshot, wanted).into_iter().filter(|it| keep(snapshot.path(it.file)));
+        found.splice(..0, fields.map(|it| (it, Fit::Exact)));
+    }
     if wanted.name.len() >= MIN_DOCUMENT_QUERY_BYTES {
         let names_code = found.iter().any(is_code);
         let is_prose = |path: &RelPath| Language::of_path(path).is_some_and(|it| it.form() == Form::Prose);

@@ -25,7 +25,7 @@ pub struct Draft<'a> {
     pub places: usize,
     /// The addresses of functions whose callers have been changed or listed, so that the feedback need not.
     pub followed: Vec<String>,
-    /// What renames and new parameters did not touch.
+    /// What renames, moves and new parameters did not touch.
     pub left: Vec<Left>,
 }
 

@@ -15,7 +15,7 @@ use crate::analysis::{graph, hierarchy, symbols};
 use crate::base::path::RelPath;
 use crate::base::refusal::Result;
 use crate::db::{File, SymbolRef};
-use crate::syntax::Language;
+use crate::syntax::{Kind, Language};
 use crate::text::{self, Span};
 use crate::workspace::{Asker, Document, Snapshot};
 
@@ -109,7 +109,9 @@ pub fn prepare(caller: &Caller, changes: &[Change], followed: &[String]) -> Resu
         let symbol = document.facts.symbol(old.id);
         let still_fits = || {
             let (was, is) = (signature(&files[old.file].old, old.id)?, signature(&files[new?.file].new, new?.id)?);
-            Some(was != is && diff::accepts_old_uses(&symbol.name, &was, &is))
+            // The last one left of `const a = …, b = …` takes over the keyword.
+            let is_declarator = symbol.kind == Kind::Function && symbol.signature.start == symbol.name_span.start;
+            Some(was != is && (diff::accepts_old_uses(&symbol.name, &was, &is) || is_declarator && is.ends_with(&was)))
         };
         match change.how {
             How::Signature if followed.contains(&symbols::address(&document.path, &document.facts, old.id)) => None,

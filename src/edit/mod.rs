@@ -20,6 +20,7 @@ mod plan;
 mod reach;
 mod refactor;
 mod rewrite;
+mod slips;
 mod symbol;
 mod undo;
 mod unresolved;
@@ -51,6 +52,7 @@ pub enum Edit<'a> {
     Text { path: &'a str, old: &'a str, new: &'a str, all: bool },
     Content { path: &'a str, content: &'a str },
     Symbol { symbol: String, action: Action<'a> },
+    Within { symbol: String, old: &'a str, new: &'a str, all: bool },
     Rename { symbol: String, name: &'a str },
     Parameter { symbol: String, parameter: &'a str, argument: Option<&'a str> },
     Pattern { path: &'a str, pattern: &'a str, new: &'a str },
@@ -72,9 +74,28 @@ pub struct Caller<'a> {
     pub cwd: &'a Path,
     pub cancelled: &'a dyn Fn() -> bool,
     pub find_symbol: &'a dyn Fn(&Snapshot, &str) -> Result<SymbolRef>,
+    /// Every symbol that a name may mean.
+    pub candidates: &'a dyn Fn(&Snapshot, &str) -> Result<Vec<SymbolRef>>,
     pub select: &'a dyn Fn(&str) -> Result<Selection>,
     pub dry_run: bool,
     pub force: bool,
+}
+
+impl Caller<'_> {
+    /// The symbol that `given` means, or several where `are_alike` says that the choice does not matter. Never empty.
+    fn find_alike(
+        &self,
+        snapshot: &Snapshot,
+        given: &str,
+        are_alike: impl Fn(&[SymbolRef]) -> bool,
+    ) -> Result<Vec<SymbolRef>> {
+        match (self.find_symbol)(snapshot, given) {
+            Err(refusal) if refusal.code == Code::Ambiguous => {
+                Some((self.candidates)(snapshot, given)?).filter(|all| all.len() > 1 && are_alike(all)).ok_or(refusal)
+            }
+            found => Ok(vec![found?]),
+        }
+    }
 }
 
 pub struct Outcome {

@@ -53,7 +53,7 @@ pub fn add_parameter(draft: &mut Draft, given: &str, parameter: &str, argument: 
 pub fn rename(draft: &mut Draft, given: &str, new: &str) -> Result<()> {
     let caller = draft.caller;
     let (old, renaming) = draft.query(|snapshot| {
-        let found = (caller.find_symbol)(snapshot, given)?;
+        let found = caller.find_alike(snapshot, given, |all| rename::are_one(snapshot, all))?[0];
         let subject = rename::subject_at(snapshot, found.file, symbols::symbol(snapshot, found).name_span.start)?;
         rename::plan(snapshot, &subject, new, caller.force).map(|renaming| (subject.name, renaming))
     })??;
@@ -99,6 +99,10 @@ pub fn move_file(draft: &mut Draft, from: &RelPath, to: &str) -> Result<()> {
     if let Some(relocation) = draft.query(|snapshot| Some(relocate::plan(snapshot, snapshot.file(from)?, &target)))? {
         apply(draft, &relocation.files)?;
         draft.notes.extend(relocation.notes);
+        draft.left.extend(relocation.left);
+    }
+    for left in draft.left.iter_mut().filter(|left| left.path == *from) {
+        left.path = target.clone();
     }
     relocate_entry(draft, from, &target)
 }

@@ -9,6 +9,7 @@ use super::lines::{self, end_of_line, indentation, start_of_line, start_of_next_
 use crate::analysis::symbols;
 use crate::base::refusal::{Code, Result};
 use crate::syntax::{Kind, Symbol, SymbolId};
+use crate::text::words;
 use crate::workspace::Document;
 
 #[derive(Clone, Copy)]
@@ -44,11 +45,15 @@ pub fn apply(document: &Document, id: SymbolId, action: Action) -> Result<(Strin
         Action::Replace(new) if !new.trim().is_empty() => site.replacement(new, &mut remarks),
         Action::InsertBefore(new) => site.insertion(new, true),
         Action::InsertAfter(new) => site.insertion(new, false),
+        Action::Replace(_) | Action::Delete if site.is_counted_on(&document.facts.symbols[id as usize + 1..]) => {
+            remarks.push(format!("left `_` in place of {}, so that later constants keep their values", symbol.name));
+            (site.range.start..symbol.name_span.end as usize, format!("{}_", indentation(&text[site.range.start..])))
+        }
         Action::Replace(_) | Action::Delete => (site.deletion(), String::new()),
     };
     // `int a, b;` declares two, and neither may go unasked.
     let is_lost = |&(other, it): &(SymbolId, &Symbol)| {
-        it.span == symbol.span
+        (it.span == symbol.span || !symbol.span.covers(it.span) && !it.span.covers(symbol.span))
             && other != id
             && it.name != symbol.name
             && range.contains(&(it.name_span.start as usize))
@@ -100,8 +105,33 @@ impl Site<'_> {
             && (self.after_separator().is_empty() || self.comment_mark(self.after_separator()).is_some())
     }
 
+    /// Whether one of the `later` constants in its Go group counts by `iota`, or repeats the value above it.
+    fn is_counted_on(&self, later: &[Symbol]) -> bool {
+        let own = self.symbol;
+        if self.language != "go" || own.kind != Kind::Constant || own.span.start != own.name_span.start {
+            return false;
+        }
+        let mut end = own.span.end as usize;
+        let mut group = later.iter().take_while(|it| {
+            let gap = self.text.get(std::mem::replace(&mut end, it.span.end as usize)..it.span.start as usize);
+            it.kind == Kind::Constant && !gap.unwrap_or_default().lines().any(|line| line.trim_start().starts_with(')'))
+        });
+        group.any(|it| {
+            let written = &self.text[it.span.range()];
+            !written.contains('=') || words::words(written).any(|word| word == "iota")
+        })
+    }
+
+    /// Whether its line goes on to declare another variable, which `new` does not bring.
+    fn is_continued(&self, new: &str) -> bool {
+        let next = self.after_separator().split_inclusive('=').next().filter(|head| head.ends_with('='));
+        self.after().starts_with(',') && next.is_some_and(|head| !new.contains(head))
+    }
+
     fn replacement(&self, new: &str, remarks: &mut Vec<String>) -> (Range<usize>, String) {
         let new = without_outer_blank_lines(new);
+        let is_continued = self.is_continued(new);
+        let new = if is_continued { new.trim_end_matches(';') } else { new };
         let (mut range, last_line) = (self.range.clone(), new.lines().last().unwrap_or_default());
         let repeats_start = !self.before().is_empty() && new.trim_start().starts_with(self.before());
         let has_comment = self.comment_mark(self.after_separator()).is_some_and(|mark| last_line.contains(mark));
@@ -112,7 +142,7 @@ impl Site<'_> {
                     |text: &str| text.matches(['{', '(']).count() as isize - text.matches(['}', ')']).count() as isize;
                 balance(self.after()) == 0 || balance(new) != balance(&self.text[range.clone()])
             });
-        if repeats_start || has_comment || repeats_end {
+        if (repeats_start || has_comment || repeats_end) && !is_continued {
             range.end = self.text[..self.lines.end].trim_end().len();
         } else if let Some(separator) =
             [',', ';'].into_iter().find(|&it| new.ends_with(it) && self.after().starts_with(it))
@@ -223,6 +253,15 @@ impl Site<'_> {
     }
 
     fn deletion(&self) -> Range<usize> {
+        // The last of `const a = 1, b = 2` takes the comma before it along.
+        let is_variable = matches!(self.symbol.kind, Kind::Variable | Kind::Constant | Kind::Function | Kind::Class);
+        let is_last = self.after().starts_with(';') || is_variable && !self.after().starts_with(',');
+        let earlier = self.text[..self.range.start].trim_end().strip_suffix(',').filter(|earlier| {
+            is_last && self.comment_mark(&earlier[start_of_line(earlier, earlier.len())..]).is_none()
+        });
+        if let Some(earlier) = earlier.filter(|_| self.symbol.signature.start == self.symbol.name_span.start) {
+            return earlier.len()..self.range.end;
+        }
         if !self.has_lines_to_itself() {
             let rest =
                 self.text[self.range.end..self.lines.end].trim_start().trim_start_matches([',', ';']).trim_start();

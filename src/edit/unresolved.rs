@@ -9,6 +9,7 @@ use crate::analysis::diff::LineDiff;
 use crate::analysis::navigation::{self, Meaning};
 use crate::db::{self, File};
 use crate::syntax::model::{Expr, FILE, Model, WILDCARD};
+use crate::syntax::rules::Modules;
 use crate::syntax::{Kind, Use};
 use crate::text::{Span, words};
 use crate::workspace::{Document, Snapshot};
@@ -48,8 +49,18 @@ pub fn newly(snapshot: &Snapshot, file: File, old: Option<&Document>, diff: &Lin
     let suspects: Vec<(bool, &Use)> = facts.uses.iter().map(|used| (is_suspect(used), used)).collect();
 
     let is_python = snapshot.path(file).has_extension(&["py"]);
+    // In Go, the files of a folder see each other without an import.
+    let former =
+        old.filter(|old| has_moved && old.path.has_extension(&["go"])).map(|it| db::modules::folder_of(&it.path));
+    let was_beside = |name: &str| {
+        former
+            .as_ref()
+            .is_some_and(|folder| db::modules::names_in(db, view, db.file(folder), Modules::Go).contains_key(name))
+    };
     let has_no_meaning = |name: &str| {
-        if old.is_some_and(|old| !lost.contains(name) && words::occurrences(&old.text, name).next().is_some()) {
+        if was_beside(name) {
+            true
+        } else if old.is_some_and(|old| !lost.contains(name) && words::occurrences(&old.text, name).next().is_some()) {
             false
         } else if is_python {
             let is_builtin = PYTHON_BUILTINS.split(' ').any(|it| it == name) || name.starts_with("__");

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::model::{ExprId, Model};
 use crate::text::Span;
 
-/// An index into `Facts::symbols`.
+/// An index into `Facts::symbols`, continued in `Facts::unlisted`.
 pub type SymbolId = u32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -13,6 +13,9 @@ pub struct Facts {
     /// The definitions of an outline, in the order of their starts, so a parent comes before its children.
     /// Locals and parameters are not among them.
     pub symbols: Vec<Symbol>,
+    /// Fields that an assignment or a constructor's parameter makes. They lie inside a function, where an outline
+    /// cannot hold them, and are found only by name. Their ids follow those of `symbols`.
+    pub unlisted: Vec<Symbol>,
     pub imports: Vec<Import>,
     pub model: Model,
     /// Where each definition of the model stands.
@@ -146,7 +149,7 @@ impl Facts {
     }
 
     pub fn symbol(&self, id: SymbolId) -> &Symbol {
-        &self.symbols[id as usize]
+        self.symbols.get(id as usize).unwrap_or_else(|| &self.unlisted[id as usize - self.symbols.len()])
     }
 
     /// The symbol, then those around it.
@@ -169,6 +172,14 @@ impl Facts {
     pub fn enclosing(&self, offset: u32) -> Option<SymbolId> {
         let last_started = self.symbols.partition_point(|symbol| symbol.span.start <= offset).checked_sub(1)?;
         self.ancestry(last_started as SymbolId).find(|&id| self.symbol(id).span.contains(offset))
+    }
+
+    pub fn unlisted(&self) -> impl Iterator<Item = (SymbolId, &Symbol)> {
+        (self.symbols.len() as SymbolId..).zip(&self.unlisted)
+    }
+
+    pub fn is_listed(&self, id: SymbolId) -> bool {
+        (id as usize) < self.symbols.len()
     }
 
     /// The symbols that define a name, which an `Impl` does not.

@@ -15,6 +15,10 @@ impl Planner<'_> {
     pub(super) fn pass(&mut self, site: &Site, passing: Passing, argument: Option<&str>) -> Result<bool> {
         let (snapshot, text) = (self.snapshot, self.snapshot.text(site.file));
         let dialect = dialect_of(snapshot, site.file).unwrap_or(self.dialect);
+        if dialect == Dialect::C && text.line(text.line_of(site.span.start)).trim_start().starts_with("friend ") {
+            self.uses.doubt(snapshot, site.file, site.span);
+            return Ok(false);
+        }
         let lists = self.lists(site.file);
         let list = lists.as_ref().and_then(|it| it.after(site.span, site.role == Role::Call));
         let end = list.as_ref().map_or(site.span.end, |list| list.inside.end + 1);

@@ -1,13 +1,11 @@
 //! Which of the places that stay as they are the caller should see.
 
-use rustc_hash::FxHashMap;
-
 use super::dialect::Dialect;
 use super::{Planner, accepts, dialect_of};
-use crate::analysis::rename::{FileEdits, Left, Leftover};
+use crate::analysis::rename::Leftover;
 use crate::base::path::RelPath;
 use crate::db::{DefRef, File, modules};
-use crate::text::{Span, Text};
+use crate::text::Span;
 use crate::workspace::Snapshot;
 
 impl Planner<'_> {
@@ -55,24 +53,6 @@ impl Planner<'_> {
         }
         left
     }
-}
-
-/// The lines as they will stand.
-pub(super) fn as_edited(leftovers: Vec<Leftover>, files: &[FileEdits]) -> Vec<Left> {
-    let mut edited: FxHashMap<&RelPath, Text> = FxHashMap::default();
-    let mut left = Vec::new();
-    for (path, text, span, kind) in leftovers {
-        let Some(file) = files.iter().find(|it| it.path == path) else {
-            left.push(Left::at(path, &text, span, kind));
-            continue;
-        };
-        let earlier = file.edits.iter().take_while(|(edit, _)| edit.end <= span.start);
-        let start = earlier.fold(span.start, |start, (edit, new)| start + new.len() as u32 - (edit.end - edit.start));
-        let text = edited.entry(&file.path).or_insert_with(|| Text::new(file.new_text()));
-        left.push(Left::at(path, text, Span { start, end: start }, kind));
-    }
-    Left::sort(&mut left);
-    left
 }
 
 /// As in `getattr(a, "name")`. An import or a list of exports calls nothing.

@@ -116,7 +116,7 @@ pub fn plan(snapshot: &Snapshot, found: SymbolRef, addition: &Addition) -> Resul
         FileEdits { file, path: path.clone(), text: snapshot.text(file), edits }
     });
     let files: Vec<FileEdits> = files.collect();
-    let left = left::as_edited(left, &files);
+    let left = rename::as_edited(left, &files);
     let parameter = if new.name.is_empty() { new.text } else { new.name }.to_owned();
     Ok(Extension {
         files,

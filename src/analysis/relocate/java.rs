@@ -3,9 +3,11 @@
 use std::collections::BTreeSet;
 
 use super::{Move, parts, stem};
-use crate::analysis::navigation::{self, Confidence, Meaning, Target};
+use crate::analysis::navigation::{self, Confidence, Meaning, Role, Target};
+use crate::analysis::symbols;
 use crate::base::path::RelPath;
 use crate::db::{File, SymbolRef, modules};
+use crate::syntax::Visibility;
 use crate::syntax::model::FILE;
 use crate::text::{Span, words};
 
@@ -27,6 +29,7 @@ impl Move<'_> {
             return self.notes.push("no import was updated, since the unnamed package cannot be imported".into());
         };
         self.replace(self.file, clause, &new);
+        self.point_out_package_access(old, &new);
 
         let text = self.snapshot.text(self.file);
         let mut needed: BTreeSet<(&RelPath, String)> = BTreeSet::new();
@@ -65,6 +68,39 @@ impl Move<'_> {
                 }
                 (None, None) => self.insert(file, 0, &format!("import {class};\n")),
             }
+        }
+    }
+
+    /// The uses, either way, of what only the old package may see.
+    fn point_out_package_access(&mut self, old: &str, new: &str) {
+        let (snapshot, home, known) = (self.snapshot, self.file, self.left.len());
+        let (db, view) = (snapshot.db(), snapshot.view());
+        let package = |file: File| snapshot.facts(file).model.def_name(FILE);
+        let is_hidden_from = |found: SymbolRef, user: File| {
+            let symbol = symbols::symbol(snapshot, found);
+            let is_protected =
+                words::words(snapshot.text(found.file).slice(symbol.signature)).any(|it| it == "protected");
+            let may_inherit = || snapshot.facts(user).uses.iter().any(|used| used.role == Role::Inherit);
+            symbol.visibility == Visibility::Restricted && !(is_protected && may_inherit())
+        };
+        for used in navigation::uses_in(db, view, home, (0..snapshot.text(home).len()).into()) {
+            let Meaning::Targets(targets) = used.meaning else { continue };
+            let found = targets.first().and_then(Target::symbol_ref);
+            if found.is_some_and(|it| it.file != home && package(it.file) == old && is_hidden_from(it, home)) {
+                self.doubt(home, used.span);
+            }
+        }
+        for (id, _) in snapshot.facts(home).definitions().filter(|(_, it)| it.visibility == Visibility::Restricted) {
+            let found = SymbolRef { file: home, id };
+            for used in navigation::references(db, view, Target::of_symbol(db, view, found)) {
+                let is_direct = used.confidence > Confidence::Possible && used.through.is_none();
+                if is_direct && used.file != home && package(used.file) == old && is_hidden_from(found, used.file) {
+                    self.doubt(used.file, used.span);
+                }
+            }
+        }
+        if self.left.len() > known {
+            self.notes.push(format!("names that are not `public` are now used between {old} and {new}"));
         }
     }
 

@@ -1,27 +1,33 @@
 //! What must change in the code when a file moves: the imports of it, and its own relative ones.
 //!
-//! Invariant: an import keeps its manner where it can, be that relative, aliased or with an extension.
+//! Invariant: an import keeps its manner where it can, be that relative, aliased or with an extension. Any other
+//! text that names the old place is rewritten where its meaning is sure, and else listed.
 
 mod java;
+mod literals;
+mod mentions;
 mod paths;
+mod php;
 mod python;
 mod rust;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::navigation;
-use super::rename::{EditsByPath, FileEdits};
+use super::rename::{self, EditsByPath, FileEdits, Left, Leftover};
 use crate::base::path::RelPath;
 use crate::db::{self, DefRef, Entity, File, Resolver, modules};
 use crate::syntax::model::FILE;
 use crate::syntax::rules::Modules;
-use crate::text::Span;
+use crate::text::{Span, words};
 use crate::workspace::Snapshot;
 
 pub struct Relocation {
     pub files: Vec<FileEdits>,
     /// What is left for the caller to do.
     pub notes: Vec<String>,
+    /// Under the paths that files have before the move.
+    pub left: Vec<Left>,
 }
 
 struct Move<'a> {
@@ -31,25 +37,42 @@ struct Move<'a> {
     to: &'a RelPath,
     edits: EditsByPath<'a>,
     notes: Vec<String>,
+    left: Vec<Leftover>,
+    /// The lines that `notes` name.
+    noted: Vec<(File, u32)>,
 }
 
 pub fn plan(snapshot: &Snapshot, file: File, to: &RelPath) -> Relocation {
-    let mut work = Move { snapshot, file, from: snapshot.path(file), to, edits: BTreeMap::new(), notes: Vec::new() };
+    let mut work = Move {
+        snapshot,
+        file,
+        from: snapshot.path(file),
+        to,
+        edits: BTreeMap::new(),
+        notes: Vec::new(),
+        left: Vec::new(),
+        noted: Vec::new(),
+    };
     match modules::system_of(snapshot.db(), snapshot.view(), file) {
         Some(Modules::Python) => work.python(),
         Some(Modules::Java) => work.java(),
         Some(Modules::Cargo) => work.rust(),
         Some(Modules::Go) => work.go(),
-        Some(Modules::RUBY | Modules::PHP | Modules::Lua | Modules::Shell) => work.point_out_loaders(),
+        Some(Modules::PHP) => work.php(),
+        Some(Modules::RUBY | Modules::Lua | Modules::Shell) => work.point_out_loaders(),
         // A style sheet or a JSON file is imported by its path too.
         _ => work.by_path(),
     }
+    work.included_by_rust();
+    work.point_out_mentions();
+    work.point_out_own_paths();
     let files = work.edits.into_iter().map(|(path, (file, mut edits))| {
         edits.sort();
         edits.dedup_by(|later, earlier| later == earlier || later.0.start < earlier.0.end);
         FileEdits { file, path: path.clone(), text: snapshot.text(file), edits }
     });
-    Relocation { files: files.collect(), notes: work.notes }
+    let files: Vec<FileEdits> = files.collect();
+    Relocation { left: rename::as_edited(work.left, &files), files, notes: work.notes }
 }
 
 fn stem(path: &RelPath) -> &str {
@@ -83,7 +106,31 @@ impl<'a> Move<'a> {
     fn leave(&mut self, file: File, at: u32) {
         let (path, text) = (self.snapshot.path(file), self.snapshot.text(file));
         let line = text.line_of(at);
+        self.noted.push((file, line));
         self.notes.push(format!("not updated: {path}:{line} {}", crate::text::prefix(text.line(line).trim(), 100)));
+    }
+
+    fn doubt(&mut self, file: File, span: Span) {
+        self.left.push((self.snapshot.path(file).clone(), self.snapshot.text(file), span, "possible"));
+    }
+
+    fn is_edited(&self, path: &RelPath, span: Span) -> bool {
+        let mut edits = self.edits.get(path).into_iter().flat_map(|(_, edits)| edits);
+        edits.any(|(edited, _)| edited.start < span.end && span.start < edited.end)
+    }
+
+    /// The last name by which code refers to the file. An index goes by that of its folder.
+    fn short_name(&self) -> &'a str {
+        let folder = self.from.rsplit('/').nth(1).filter(|_| matches!(stem(self.from), "index" | "__init__"));
+        folder.unwrap_or(stem(self.from))
+    }
+
+    /// The files of code that hold its name, itself among them.
+    fn mentioning(&self) -> BTreeSet<&'a RelPath> {
+        let snapshot = self.snapshot;
+        let words = [self.short_name(), stem(self.from)].map(words::longest).into_iter().filter(|it| !it.is_empty());
+        let files = words.flat_map(|word| db::files_mentioning(snapshot.db(), snapshot.view(), word.to_owned()));
+        files.map(|&file| snapshot.path(file)).chain([self.from]).collect()
     }
 
     fn importers(&self) -> Vec<File> {

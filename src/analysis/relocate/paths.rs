@@ -1,6 +1,6 @@
-//! Imports that are quoted paths: those of JavaScript, TypeScript, C, Zig and Go.
+//! Imports that are quoted paths: those of JavaScript, TypeScript, C, Zig and Go, and Rust's `include!`.
 
-use super::{Move, parts, stem, way};
+use super::{Move, literals, parts, stem, way};
 use crate::analysis::navigation::{self, Role};
 use crate::base::path::RelPath;
 use crate::db::modules::{self, Located};
@@ -39,6 +39,8 @@ impl Move<'_> {
         let quoted = uses
             .map(|used| used.span)
             .filter(|&span| span.end - span.start > 2 && text.slice(span).starts_with(['"', '\'', '`', '<']));
+        let is_node = modules::system_of(self.snapshot.db(), self.snapshot.view(), file) == Some(Modules::Node);
+        let loaded = if is_node { literals::loaded_by_script(&text) } else { Vec::new() };
         let describe = |span: Span| {
             let inner = Span { start: span.start + 1, end: span.end - 1 };
             let asked = text.slice(if text.slice(span).starts_with('<') { span } else { inner });
@@ -48,7 +50,7 @@ impl Move<'_> {
                 modules::locate(self.snapshot.db(), self.snapshot.view(), file, asked.to_owned()),
             )
         };
-        quoted.map(describe).collect()
+        quoted.chain(loaded).map(describe).collect()
     }
 
     pub(super) fn by_path(&mut self) {
@@ -63,6 +65,10 @@ impl Move<'_> {
                 words::words(stem(self.from)).take(1).flat_map(|word| db::files_mentioning(db, view, word.to_owned())),
             );
         }
+        let loads = |file: &File| is_node(*file) && !literals::loaded_by_script(&self.snapshot.text(*file)).is_empty();
+        files.extend(self.mentioning().into_iter().filter_map(|path| self.snapshot.file(path)).filter(loads));
+        let mut seen = rustc_hash::FxHashSet::from_iter([self.file]);
+        files.retain(|&file| seen.insert(file));
         for file in files.into_iter().chain([self.file]).filter(is_by_path).collect::<Vec<_>>() {
             let (before, after) = (self.snapshot.path(file), self.path_after(file));
             for (span, written, located) in self.quoted_imports(file) {
@@ -87,6 +93,21 @@ impl Move<'_> {
                     continue;
                 };
                 self.replace(file, span, new + query);
+            }
+        }
+    }
+
+    /// `include_str!` and its kin take a path from the folder of their file.
+    pub(super) fn included_by_rust(&mut self) {
+        for before in self.mentioning().into_iter().filter(|path| path.has_extension(&["rs"])) {
+            let Some(file) = self.snapshot.file(before) else { continue };
+            let (text, after) = (self.snapshot.text(file), self.path_after(file));
+            for span in literals::included_by_rust(&text) {
+                let Some(target) = modules::folder_of(before).join(text.slice(span)) else { continue };
+                let new = if target == *self.from { self.to } else { &target };
+                if *new != target || before.parent() != after.parent() {
+                    self.replace(file, span, relative(after, new, text.slice(span).starts_with("./")));
+                }
             }
         }
     }

@@ -1,6 +1,6 @@
 //! Python's imports: dotted, relative, and of a module from its package.
 
-use super::{Move, parts, stem, way};
+use super::{Move, literals, parts, stem, way};
 use crate::base::path::RelPath;
 use crate::db::File;
 use crate::db::modules::{self, Located};
@@ -24,12 +24,8 @@ fn relative(from: &RelPath, module: &[&str]) -> Option<String> {
 impl Move<'_> {
     /// How `file`, in its new place, names `module`. `written` named the module or package `old`.
     fn python_name(&self, file: File, written: &str, old: &[&str], module: &[&str]) -> String {
-        let is_package = |names: &[&str]| {
-            let marker = RelPath::default().join(&format!("{}/__init__.py", names.join("/")));
-            marker.is_some_and(|marker| self.snapshot.file(&marker).is_some())
-        };
         let root = match written.starts_with('.') {
-            true => (1..=old.len()).find(|&length| is_package(&old[..length])).map_or(0, |length| length - 1),
+            true => self.outside_packages(old).unwrap_or(0),
             false => old.len().saturating_sub(written.split('.').count()),
         };
         let climbs_out = |name: &String| {
@@ -125,6 +121,58 @@ impl Move<'_> {
                     }
                 } else {
                     self.rebase(file, span, written);
+                }
+            }
+        }
+        uses.into_iter().for_each(|(file, span)| self.through_package(file, span, &old, &new));
+        self.dotted_strings();
+    }
+
+    /// `pkg.module`, where only `pkg` was imported.
+    fn through_package(&mut self, file: File, name: Span, old: &[&str], new: &[&str]) {
+        let (facts, text) = (self.snapshot.facts(file), self.snapshot.text(file));
+        let is_imported = facts.imports.iter().any(|import| import.statement.covers(name));
+        let is_selected = text[..name.start as usize].ends_with('.');
+        if old == new || is_imported || !is_selected || self.is_edited(self.snapshot.path(file), name) {
+            return;
+        }
+        let shared = old.len() - way(&old[..old.len() - 1], &new[..new.len() - 1]).0 - 1;
+        // The last package that both have stays, and shows that the rest is a path.
+        let spelled = |names: &[&str]| shared.checked_sub(1).map(|last| names[last..].join("."));
+        let before = &text[..name.end as usize];
+        match spelled(old).zip(spelled(new)).filter(|(old, _)| before.ends_with(old)) {
+            Some((old, new)) => self.replace(file, (before.len() - old.len()..before.len()).into(), new),
+            None => self.doubt(file, name),
+        }
+    }
+
+    /// The module's name from its outermost package, before and after the move, if those differ.
+    pub(super) fn dotted_names(&self) -> Option<(String, String)> {
+        let (old, new) = (module_parts(self.from), module_parts(self.to));
+        let root = self.outside_packages(&old).unwrap_or(usize::from(old.len() > 1 && old[0] == "src"));
+        let new = new.strip_prefix(&old[..root]).unwrap_or(&new[self.outside_packages(&new).unwrap_or(0)..]);
+        Some((old[root..].join("."), new.join("."))).filter(|(old, new)| !old.is_empty() && old != new)
+    }
+
+    /// How many of the names are folders above the outermost package. `None` without a package.
+    fn outside_packages(&self, names: &[&str]) -> Option<usize> {
+        (0..names.len()).find(|&last| {
+            let marker = RelPath::default().join(&format!("{}/__init__.py", names[..=last].join("/")));
+            marker.is_some_and(|marker| self.snapshot.file(&marker).is_some())
+        })
+    }
+
+    /// `patch("pkg.module.name")`.
+    fn dotted_strings(&mut self) {
+        let Some((old, new)) = self.dotted_names() else { return };
+        let paths = self.mentioning().into_iter().filter(|path| path.has_extension(&["py"]));
+        for file in paths.filter_map(|path| self.snapshot.file(path)) {
+            let text = self.snapshot.text(file);
+            for span in literals::loaded_by_python(&text) {
+                let rest = text.slice(span).strip_prefix(&old);
+                // A package's modules do not move with its `__init__.py`.
+                if rest.is_some_and(|it| it.is_empty() || it.starts_with('.')) && stem(self.from) != "__init__" {
+                    self.replace(file, Span { end: span.start + old.len() as u32, ..span }, &new);
                 }
             }
         }

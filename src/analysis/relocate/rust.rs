@@ -48,7 +48,9 @@ impl Move<'_> {
             named.iter().find_map(|name| self.snapshot.file(&above.join(name)?))
         };
         let Some(owner) = owner.filter(|_| new.is_within(&top) && old.is_within(&top)) else {
-            return self.notes.push(format!("no path was updated, since {above} is no module of this crate"));
+            self.notes.push(format!("no path was updated, since {above} is no module of this crate"));
+            self.leave(parent, declaration.name_span.start);
+            return uses.into_iter().for_each(|(file, span)| self.doubt(file, span));
         };
         let (text, whole) = (self.snapshot.text(parent), symbols::full_span(&self.snapshot.text(parent), declaration));
         let head = text.slice(Span { start: whole.start, end: declaration.name_span.start });

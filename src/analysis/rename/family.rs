@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::shapes::{self, Outside};
 use crate::analysis::hierarchy;
-use crate::db::{self, DefRef, Entity, File, Miss, Resolved, Resolver, modules};
+use crate::db::{self, DefRef, Entity, File, Miss, Resolved, Resolver, Unit, modules};
 use crate::syntax::Kind;
 use crate::syntax::model::{Expr, FILE, Flags, Sort};
 use crate::syntax::rules::{Locals, Modules};
@@ -29,6 +29,8 @@ pub struct Family {
     pub sites: Vec<(File, Span, Part)>,
     /// Uses of the name whose meaning is not known.
     pub unknown: Vec<(File, Span)>,
+    /// Named arguments that match no parameter, where a function may take any.
+    pub loose_arguments: Vec<(File, Span)>,
     /// Every token of that name which is a use or a definition.
     pub understood: FxHashSet<(File, u32)>,
     pub outside: Outside,
@@ -46,6 +48,7 @@ struct Token {
     /// It follows a dot.
     is_selected: bool,
     is_unknown: bool,
+    is_loose_argument: bool,
 }
 
 impl Token {
@@ -109,6 +112,11 @@ pub fn find(snapshot: &Snapshot, start: DefRef, name: &str, files: &[File], join
             token.is_selected = text[..span.start as usize].ends_with('.');
             token.is_used_as_value |= !is_key;
             token.is_unknown |= resolved.entities.is_empty() && resolved.miss != Miss::Outside;
+            if let Expr::Keyword { callee, .. } = facts.model.expr(used.expr) {
+                let takes_any =
+                    resolver.rules(Unit::File(file)).dynamic || facts.model.last_name(callee) == Some("copy");
+                token.is_loose_argument |= resolved.entities.is_empty() && takes_any;
+            }
         }
         for (id, def) in facts
             .model
@@ -173,12 +181,19 @@ pub fn find(snapshot: &Snapshot, start: DefRef, name: &str, files: &[File], join
     let outside = shapes::follow(snapshot, start, name, files, &mut links);
     let members = links.reachable(start);
     let is_member: FxHashSet<DefRef> = members.iter().copied().collect();
-    let mut family =
-        Family { members, sites: Vec::new(), unknown: Vec::new(), understood: FxHashSet::default(), outside };
+    let mut family = Family {
+        members,
+        sites: Vec::new(),
+        unknown: Vec::new(),
+        loose_arguments: Vec::new(),
+        understood: FxHashSet::default(),
+        outside,
+    };
     for (file, span, token) in tokens {
         family.understood.insert((file, span.start));
         let [key, value] = [&token.keys, &token.values].map(|defs| defs.iter().any(|def| is_member.contains(def)));
         match (key, value) {
+            (false, false) if token.is_loose_argument => family.loose_arguments.push((file, span)),
             (false, false) => family.unknown.extend(token.is_unknown.then_some((file, span))),
             (true, false) if token.is_shorthand() => family.sites.push((file, span, Part::Key)),
             (false, true) if token.is_shorthand() => family.sites.push((file, span, Part::Value)),

@@ -2,44 +2,33 @@
 //!
 //! Invariant: each occurrence of the old name is renamed, known to mean something else, or listed as left.
 
+mod accessors;
 mod family;
+mod left;
 mod rules;
 mod scripts;
 mod shapes;
 mod spelling;
+mod subject;
+mod verify;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use serde::Serialize;
-
-use self::family::{Family, Part};
+use self::family::Part;
+pub use self::left::Left;
+pub(super) use self::left::{Leftover, as_edited, leftovers};
 pub(super) use self::rules::fixed_by;
-use super::navigation::{self, Confidence, Meaning, Target};
+pub use self::subject::{Subject, are_one, stand_ins, subject_at};
 use super::symbols;
-use super::text_search::current_text;
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Refusal, Result};
-use crate::db::{self, DefRef, File, Resolver, SymbolRef, modules};
-use crate::syntax::model::{FILE, Flags, Sort};
+use crate::db::{self, DefRef, File, Resolver, modules};
+use crate::syntax::Kind;
+use crate::syntax::model::{FILE, Flags};
 use crate::syntax::rules::{Locals, Modules};
-use crate::syntax::{Kind, injections};
-use crate::text::{self, Span, Text, words};
-use crate::workspace::{Needle, Snapshot};
-
-const MAX_LINE_BYTES: usize = 100;
-
-/// What a name at some place would rename.
-pub struct Subject {
-    /// The name at that place.
-    pub span: Span,
-    pub name: String,
-    pub(super) def: DefRef,
-    home: File,
-    system: Modules,
-    /// Set where no other file can see the name: the part of `home` that can.
-    reach: Option<Span>,
-}
+use crate::text::{self, Span, Text};
+use crate::workspace::Snapshot;
 
 /// Replacements being gathered, in no order yet.
 pub(super) type EditsByPath<'a> = BTreeMap<&'a RelPath, (File, Vec<(Span, String)>)>;
@@ -63,32 +52,6 @@ impl FileEdits {
     }
 }
 
-/// An occurrence of the old name that stays.
-#[derive(Clone, Serialize)]
-pub struct Left {
-    pub path: RelPath,
-    pub line: u32,
-    /// `possible` for a use that may mean the symbol, and `mention` for a word in a string, a comment or other text.
-    pub kind: &'static str,
-    pub text: String,
-}
-
-/// Where one stands, and its `kind`.
-pub(super) type Leftover = (RelPath, Arc<Text>, Span, &'static str);
-
-impl Left {
-    pub(super) fn at(path: RelPath, text: &Text, span: Span, kind: &'static str) -> Left {
-        let line = text.line_of(span.start);
-        Left { path, line, kind, text: text::prefix(text.line(line).trim(), MAX_LINE_BYTES).to_owned() }
-    }
-
-    /// Possible uses come first, and a line stands once.
-    pub(super) fn sort(left: &mut Vec<Left>) {
-        left.sort_by(|a, b| (b.kind, &a.path, a.line).cmp(&(a.kind, &b.path, b.line)));
-        left.dedup_by(|a, b| (a.kind, &a.path, a.line) == (b.kind, &b.path, b.line));
-    }
-}
-
 pub struct Renaming {
     pub files: Vec<FileEdits>,
     /// Files that are named for the symbol.
@@ -101,119 +64,8 @@ pub struct Renaming {
     new: String,
     /// Where the renamed definition will stand, if the new name is already in use somewhere and so needs `verify`.
     anchor: Option<(RelPath, u32)>,
-}
-
-pub fn subject_at(snapshot: &Snapshot, file: File, offset: u32) -> Result<Subject> {
-    let (db, view, facts, text) = (snapshot.db(), snapshot.view(), snapshot.facts(file), snapshot.text(file));
-    let (language, system) = db::language(db, view, file).zip(modules::system_of(db, view, file)).ok_or_else(|| {
-        Code::BadArgument.because("replace the text with `all`; names are not followed in this language")
-    })?;
-    let offset = words::past_sigil(&text, offset);
-    let spans = facts.places.iter().skip(1).map(|place| place.name).chain(facts.uses.iter().map(|used| used.span));
-    let span = spans
-        .filter(|span| span.start <= offset && offset <= span.end)
-        .min_by_key(|it| (it.start == it.end, it.end == offset, it.end - it.start));
-    let span = span.ok_or_else(|| Code::NoMatch.because("point at a name; there is none here"))?;
-    let name = text.slice(span).trim_matches(['"', '\'']);
-    let defined_at = |file: File, span: Span, is_import: bool| {
-        let facts = snapshot.facts(file);
-        let is_it = |&(id, def): &(u32, &crate::syntax::model::Def)| {
-            facts.places[id as usize].name == span && !def.is(Kind::Impl) && (def.sort == Sort::Import) == is_import
-        };
-        // Of a shorthand's two definitions, the variable is the one that is written there.
-        facts
-            .model
-            .defs()
-            .skip(1)
-            .filter(is_it)
-            .min_by_key(|(_, def)| def.is(Kind::Field))
-            .map(|(id, _)| DefRef::new(file, id))
-    };
-    let is_used_here = facts.uses.iter().any(|used| used.span == span);
-    let target = navigation::definitions_at(db, view, file, span.start)
-        .into_iter()
-        .find(|it| it.confidence > Confidence::Possible);
-    let meant = || target.and_then(|target| defined_at(target.file, target.span, false));
-    let def = if is_used_here {
-        meant().or_else(|| defined_at(file, span, false))
-    } else {
-        defined_at(file, span, false).or_else(meant)
-    };
-    let (def, home) = def.and_then(|def| Some((def, def.file()?))).ok_or_else(|| match target {
-        Some(_) => Code::BadArgument.because(format!("move the file instead; `{name}` is a module")),
-        None => Code::OutOfScope
-            .because(format!("rename it where it is defined; no definition of `{name}` is known in the workspace")),
-    })?;
-    let model = &snapshot.facts(home).model;
-    let (found, whole) = (model.def(def.id), Span { start: 0, end: text.len() as u32 });
-    let takes_keywords =
-        found.sort == Sort::Parameter && (system == Modules::Python || language.rules().named_arguments);
-    let is_member = model.members_named(found.parent, name).contains(&def.id);
-    let is_alias = || facts.model.defs().any(|(id, it)| it.sort == Sort::Import && facts.model.def_name(id) == name);
-    if model.def_name(def.id) != name && language.rules().implicit_members && !is_alias() {
-        let own = model.def_name(def.id);
-        return Err(Code::BadArgument.because(format!("rename it where it is defined; `{name}` stands for `{own}`")));
-    }
-    let (home, reach) = if model.def_name(def.id) != name {
-        // An alias. One that this file alone makes and sees is renamed here alone.
-        let is_own = |&id: &u32| {
-            let is_imported = facts
-                .uses
-                .iter()
-                .any(|it| it.span == facts.places[id as usize].name && facts.model.last_name(it.expr) == Some(name));
-            let is_exported = facts.model.def(id).flags.has(Flags::EXPORT_ONLY | Flags::PUBLIC);
-            !is_imported && (!is_exported || system == Modules::Python)
-        };
-        (file, facts.model.members_named(FILE, name).iter().all(is_own).then_some(whole))
-    } else if found.flags.has(Flags::LOCAL)
-        && !takes_keywords
-        && !is_member
-        && model.defs().all(|(id, _)| id == def.id || snapshot.facts(home).places[id as usize].name != span)
-    {
-        (home, Some(snapshot.facts(home).places[def.id as usize].reach))
-    } else {
-        (home, None)
-    };
-    Ok(Subject { span, name: name.to_owned(), def, home, system, reach })
-}
-
-impl Subject {
-    pub(super) fn family(&self, snapshot: &Snapshot, joins_overloads: bool) -> Family {
-        let (db, view) = (snapshot.db(), snapshot.view());
-        let mut files = vec![self.home];
-        if self.reach.is_none() {
-            let mentioning = db::files_mentioning(db, view, self.name.clone()).iter();
-            files.extend(
-                mentioning
-                    .filter(|&&it| it != self.home && modules::family_of(db, view, it) == Some(self.system.family())),
-            );
-        }
-        family::find(snapshot, self.def, &self.name, &files, joins_overloads)
-    }
-
-    fn is_member(&self, snapshot: &Snapshot) -> bool {
-        let Some(model) = self.def.file().map(|file| &snapshot.facts(file).model) else { return false };
-        let def = model.def(self.def.id);
-        !model.def(def.parent).is(Kind::Module) && model.members_named(def.parent, &self.name).contains(&self.def.id)
-    }
-}
-
-/// The prototypes and overload signatures that declare nothing but `found`.
-pub fn stand_ins(snapshot: &Snapshot, found: SymbolRef) -> Vec<SymbolRef> {
-    let symbol = symbols::symbol(snapshot, found);
-    let subject = (symbol.kind.is_callable() && !symbol.is_declaration)
-        .then(|| subject_at(snapshot, found.file, symbol.name_span.start).ok());
-    let name_of = |it: SymbolRef| snapshot.facts(it.file).qualified_name(it.id);
-    let members = subject.flatten().map(|subject| subject.family(snapshot, false).members).unwrap_or_default();
-    let mut others: Vec<SymbolRef> = (members.into_iter())
-        .filter_map(|it| Target::of_def(snapshot.db(), snapshot.view(), it, Confidence::Exact)?.symbol_ref())
-        .filter(|&it| it != found && symbols::symbol(snapshot, it).kind == symbol.kind && name_of(it) == name_of(found))
-        .collect();
-    // The version for another platform still needs them.
-    if others.iter().any(|&it| !symbols::symbol(snapshot, it).is_declaration) {
-        others.clear();
-    }
-    others
+    /// The edits of strings in `__all__`, which are no uses.
+    exported: Vec<(File, Span)>,
 }
 
 /// With `force`, a name that outside code has fixed is changed all the same.
@@ -276,11 +128,19 @@ pub fn plan(snapshot: &Snapshot, subject: &Subject, new: &str, force: bool) -> R
             Code::Conflict.because(format!("start the name with a capital; {user} uses it from another package"))
         );
     }
-    let mut left = Vec::new();
+    if let Some(reason) = rules::cannot_serve(snapshot, subject, &family, new).filter(|_| !force) {
+        return Err(Code::Conflict.because(reason));
+    }
+    for (file, at) in members.iter().flat_map(|&member| spelling::unnamed_values(snapshot, member)) {
+        let insertion = (Span { start: at, end: at }, format!("{new} = "));
+        edits.entry(snapshot.path(file)).or_insert((file, Vec::new())).1.push(insertion);
+    }
+    let (mut left, mut exported) = (Vec::new(), Vec::new());
     for (path, text, span, kind) in leftovers(snapshot, subject, &family) {
         match edits.get_mut(&path) {
             Some((file, edits)) if is_in_export_list(snapshot, *file, span, &members) => {
-                edits.push((span, new.to_owned()))
+                edits.push((span, new.to_owned()));
+                exported.push((*file, span));
             }
             _ => left.push(Left::at(path, &text, span, kind)),
         }
@@ -297,7 +157,7 @@ pub fn plan(snapshot: &Snapshot, subject: &Subject, new: &str, force: bool) -> R
         Some(symbols::address(snapshot.path(file), facts, id))
     });
     let is_in_use = !db::files_mentioning(snapshot.db(), snapshot.view(), new.to_owned()).is_empty();
-    let anchor = is_in_use.then(|| anchor(snapshot, &members, &files, new)).flatten();
+    let anchor = is_in_use.then(|| verify::anchor(snapshot, &members, &files, new)).flatten();
     let moves = members.iter().flat_map(|&member| moves(snapshot, member, old, new)).collect();
     Ok(Renaming {
         moves,
@@ -307,6 +167,7 @@ pub fn plan(snapshot: &Snapshot, subject: &Subject, new: &str, force: bool) -> R
         files,
         new: new.to_owned(),
         anchor,
+        exported,
     })
 }
 
@@ -350,52 +211,6 @@ fn rival_of(snapshot: &Snapshot, member: DefRef, new: &str) -> Option<DefRef> {
     model.defs().skip(1).filter(|&(id, _)| model.def_name(id) == new).find(is_rival).map(|(id, _)| member.with(id))
 }
 
-/// The occurrences of the old name that may matter and are not renamed.
-pub(super) fn leftovers(snapshot: &Snapshot, subject: &Subject, family: &Family) -> Vec<Leftover> {
-    let (db, view, name) = (snapshot.db(), snapshot.view(), subject.name.as_str());
-    let mut possible = family.unknown.clone();
-    if !subject.is_member(snapshot) {
-        // Most forms of use cannot mean a function or a local, and the search for references knows which.
-        let target = subject.def.file().map(|file| (file, snapshot.facts(file).places[subject.def.id as usize]));
-        let target = target.map(|(file, place)| Target {
-            file,
-            span: place.name,
-            symbol: place.symbol,
-            confidence: Confidence::Exact,
-        });
-        let references: Vec<_> =
-            target.into_iter().flat_map(|target| navigation::references(db, view, target)).collect();
-        let spans: rustc_hash::FxHashSet<(File, Span)> = references.iter().map(|it| (it.file, it.span)).collect();
-        possible.retain(|place| spans.contains(place));
-    }
-    possible.extend(family.outside.fixed.iter().chain(&family.outside.doubtful));
-    possible.extend(family.members.iter().filter_map(|&member| rules::unmarked_override(snapshot, member)));
-    let mut found: Vec<_> = possible
-        .into_iter()
-        .map(|(file, span)| (snapshot.path(file).clone(), snapshot.text(file), span, "possible"))
-        .collect();
-    let longest = words::words(name).max_by_key(|word| word.len());
-    let texts: Vec<(RelPath, Arc<Text>)> = match subject.reach {
-        Some(_) => vec![(snapshot.path(subject.home).clone(), snapshot.text(subject.home))],
-        None => {
-            (snapshot.text_candidates(&longest.map_or(Needle::Anything, |word| Needle::Word(word.into()))).into_iter())
-                .filter_map(|(path, content)| Some((path, current_text(&content).ok()?)))
-                .collect()
-        }
-    };
-    for (path, text) in texts {
-        let file = snapshot.file(&path);
-        let starts = words::occurrences(&text, name).map(|start| start as u32).filter(|&start| {
-            subject.reach.is_none_or(|reach| reach.contains(start))
-                && file.is_none_or(|it| !family.understood.contains(&(it, start)))
-        });
-        found.extend(
-            starts.map(|start| (path.clone(), text.clone(), Span { start, end: start + name.len() as u32 }, "mention")),
-        );
-    }
-    found
-}
-
 /// Whether this is a string in the `__all__` of a module whose own name for the symbol changes.
 fn is_in_export_list(snapshot: &Snapshot, file: File, span: Span, members: &[DefRef]) -> bool {
     let (facts, text) = (snapshot.facts(file), snapshot.text(file));
@@ -430,67 +245,4 @@ fn moves(snapshot: &Snapshot, member: DefRef, old: &str, new: &str) -> Vec<(RelP
     paths
         .filter_map(|path| Some((path.clone(), beside(&folder, &format!("{new}{}", &path[folder.len()..]))?)))
         .collect()
-}
-
-/// The name of a renamed definition, in the new text.
-fn anchor(snapshot: &Snapshot, members: &[DefRef], files: &[FileEdits], new: &str) -> Option<(RelPath, u32)> {
-    let (file, start) = members
-        .iter()
-        .find_map(|it| it.file().map(|file| (file, snapshot.facts(file).places[it.id as usize].name.end)))?;
-    let edited = files.iter().find(|edited| edited.file == file)?;
-    let (own, written) = edited.edits.iter().rfind(|(span, _)| span.start < start)?;
-    let earlier = edited.edits.iter().take_while(|(span, _)| span < own);
-    let shift: i64 = earlier.map(|(span, new)| new.len() as i64 - i64::from(span.end - span.start)).sum();
-    Some((edited.path.clone(), (i64::from(own.start) + shift) as u32 + written.rfind(new)? as u32))
-}
-
-impl Renaming {
-    pub fn needs_verifying(&self) -> bool {
-        self.anchor.is_some()
-    }
-
-    pub fn moved<'a>(&'a self, path: &'a RelPath) -> &'a RelPath {
-        self.moves.iter().find(|(from, _)| from == path).map_or(path, |(_, to)| to)
-    }
-
-    /// Given the workspace after the rename, checks that the new name means the definition at the renamed places and
-    /// no others. That finds every way to shadow a namesake, be shadowed by one, or come to override one.
-    pub fn verify(&self, after: &Snapshot) -> Result<()> {
-        let Some((file, offset)) =
-            self.anchor.as_ref().and_then(|(path, at)| Some((after.file(self.moved(path))?, *at)))
-        else {
-            return Ok(());
-        };
-        let mut surplus: BTreeMap<(&RelPath, u32), i32> = BTreeMap::new();
-        let family = subject_at(after, file, offset)?.family(after, true);
-        for &(file, span, _) in &family.sites {
-            *surplus.entry((after.path(file), after.text(file).line_of(span.start))).or_default() += 1;
-        }
-        for edited in &self.files {
-            let code = edited.edits.iter().map(|(span, _)| span.start as usize);
-            let is_exported =
-                |&start: &usize| edited.path.has_extension(&["py"]) && edited.text[..start].ends_with(['"', '\'']);
-            for start in code.filter(|start| !is_exported(start)) {
-                *surplus.entry((self.moved(&edited.path), edited.text.line_of(start as u32))).or_default() -= 1;
-            }
-        }
-        // In a macro that does not parse, a name of another length may be left without any meaning.
-        let is_unread = |path: &RelPath, line: u32| {
-            let Some(file) = after.file(path).filter(|_| path.has_extension(&["rs"])) else { return false };
-            let (text, language) = (after.text(file), db::language(after.db(), after.view(), file));
-            let macros = language.map(|it| injections::holding(it, &text, &self.new)).unwrap_or_default();
-            let start = text.line_start(line);
-            words::occurrences(text.line(line), &self.new).map(|at| start + at as u32).all(|at| {
-                let uses = navigation::uses_in(after.db(), after.view(), file, Span { start: at, end: at + 1 });
-                macros.iter().any(|it| it.has_error && it.span.contains(at))
-                    && !uses.iter().any(|used| matches!(used.meaning, Meaning::Targets(_)))
-            })
-        };
-        match surplus.into_iter().find(|&((path, line), count)| count > 0 || count < 0 && !is_unread(path, line)) {
-            Some(((path, line), 1..)) => Err(collision(&self.new, &format!("{path}:{line}"))),
-            Some(((path, line), _)) => Err(Code::Conflict
-                .because(format!("choose another name; at {path}:{line}, `{}` would mean something else", self.new))),
-            None => Ok(()),
-        }
-    }
 }

@@ -1,12 +1,13 @@
 //! What languages ask of a name: its spelling, and the cases in which outside code has fixed it.
 
-use super::spelling;
+use super::family::Family;
+use super::{Subject, spelling};
 use crate::analysis::hierarchy;
 use crate::analysis::navigation::{self, Meaning};
 use crate::db::{DefRef, File, Resolver};
 use crate::syntax::model::{FILE, Flags};
 use crate::syntax::rules::Modules;
-use crate::syntax::{Kind, Language};
+use crate::syntax::{Kind, Language, Role};
 use crate::text::Span;
 use crate::workspace::Snapshot;
 
@@ -150,6 +151,23 @@ pub fn fixed_by(snapshot: &Snapshot, member: DefRef) -> Option<String> {
     let overrides_outside =
         bases.iter().any(|base| base.file().is_none()) || (bases.is_empty() && (is_marked || is_in_trait_impl));
     overrides_outside.then(|| "implements or overrides a member that is defined outside the workspace".into())
+}
+
+/// Why the uses could no longer mean the definition under the new name, though that is an identifier.
+pub fn cannot_serve(snapshot: &Snapshot, subject: &Subject, family: &Family, new: &str) -> Option<String> {
+    if subject.system == Modules::Go && new == "init" && subject.reach.is_none() && !subject.is_member(snapshot) {
+        return Some("choose another name; Go runs `init` by itself, and nothing can refer to it".into());
+    }
+    let is_tag = |&&(file, span, _): &&(File, Span, _)| {
+        let text = snapshot.text(file);
+        text[..span.start as usize].ends_with('<')
+            && !text[span.end as usize..].starts_with('(')
+            && snapshot.facts(file).uses.iter().any(|used| used.span == span && used.role == Role::Call)
+    };
+    let is_lower = subject.system == Modules::Node && new.starts_with(|it: char| it.is_ascii_lowercase());
+    let &(file, span, _) = family.sites.iter().filter(|_| is_lower).find(is_tag)?;
+    let (path, line) = (snapshot.path(file), snapshot.text(file).line_of(span.start));
+    Some(format!("start the name with a capital; at {path}:{line}, `<{new}>` would be an element of HTML"))
 }
 
 /// The class of a method that may override one of an outside base, in a file that marks no override as such.

@@ -23,6 +23,8 @@ pub struct Outside {
     pub fixed: Vec<(File, Span)>,
     /// It may.
     pub doubtful: Vec<(File, Span)>,
+    /// The names of the types that have the members.
+    pub holders: Vec<String>,
     /// The files beyond `MAX_FILES`.
     pub unfollowed: usize,
 }
@@ -74,6 +76,11 @@ pub fn follow(snapshot: &Snapshot, start: DefRef, name: &str, mentioning: &[File
         }
     };
     outside.unfollowed = seen.len().saturating_sub(MAX_FILES);
+    let heirs = search.heirs.iter().filter(|(_, member)| members.contains(member)).map(|&(heir, _)| heir);
+    let parents = members.iter().filter_map(|it| Some(it.with(snapshot.facts(it.file()?).model.def(it.id).parent)));
+    let types: BTreeSet<&str> =
+        heirs.chain(parents).filter_map(|it| holders(snapshot, it).into_iter().next()).collect();
+    outside.holders = types.into_iter().map(str::to_owned).collect();
     for (file, span, tie) in search.ties {
         match tie {
             Tie::Fixed(def) if members.contains(&def) => outside.fixed.push((file, span)),

@@ -1,8 +1,9 @@
-//! What TypeScript says about a name in ways that the facts do not hold.
+//! What TypeScript and Java say about a name in ways that the facts do not hold.
 
 use super::Subject;
 use super::family::Family;
-use crate::db::File;
+use crate::analysis::navigation::{self, Confidence, Target};
+use crate::db::{DefRef, File};
 use crate::syntax::rules::Modules;
 use crate::text::{Span, words};
 use crate::workspace::Snapshot;
@@ -52,4 +53,31 @@ pub fn as_key(snapshot: &Snapshot, subject: &Subject, family: &Family) -> Option
         let start = words::occurrences(&text, &subject.name).find(is_key)? as u32;
         Some((file, Span { start, end: start + subject.name.len() as u32 }))
     })
+}
+
+/// Where an annotation leaves out the name of its element `value`, as in `@Tag("a")`, if `member` is that element.
+pub fn unnamed_values(snapshot: &Snapshot, member: DefRef) -> Vec<(File, u32)> {
+    let (db, view) = (snapshot.db(), snapshot.view());
+    let annotation = member.file().filter(|&file| snapshot.path(file).has_extension(&["java"])).and_then(|file| {
+        let model = &snapshot.facts(file).model;
+        let is_element = model.def_name(member.id) == "value" && model.def(member.id).sort.is_callable();
+        is_element.then(|| Target::of_def(db, view, member.with(model.def(member.id).parent), Confidence::Exact))?
+    });
+    let unnamed = |used: navigation::Reference| {
+        let text = snapshot.text(used.file);
+        let is_name = |it: char| it.is_alphanumeric() || "_$.".contains(it);
+        let is_applied = text[..used.span.start as usize].trim_end_matches(is_name).ends_with('@');
+        let value = text[used.span.end as usize..].trim_start().strip_prefix('(')?.trim_start();
+        let start = (text.len() - value.len()) as u32;
+        let facts = snapshot.facts(used.file);
+        let next = facts.uses.get(facts.uses.partition_point(|it| it.span.start < start));
+        // Only comments can stand before the first name of a pair.
+        let is_named = next.is_some_and(|next| {
+            let after = text[next.span.end as usize..].trim_start();
+            (next.span.start == start || value.starts_with('/')) && after.starts_with('=') && !after.starts_with("==")
+        });
+        let is_sure = used.confidence > Confidence::Possible;
+        (is_applied && is_sure && !is_named && !value.starts_with(')')).then_some((used.file, start))
+    };
+    annotation.into_iter().flat_map(|it| navigation::references(db, view, it)).filter_map(unnamed).collect()
 }

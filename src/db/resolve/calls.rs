@@ -266,6 +266,14 @@ impl<'db> Resolver<'db> {
     pub(super) fn keyword(&mut self, unit: Unit, callee: ExprId, name: &'db str) -> Found<'db> {
         let ty = self.ty(unit, callee);
         let mut found = Found::default();
+        // An attribute in JSX is a member of the component's first parameter.
+        if self.rules(unit).modules == Some(Modules::Node) {
+            for function in self.overloads(&ty, unit) {
+                let props = self.parameter_type(&function, 0);
+                found.add(self.member(&props, name, Spaces::VALUE, unit));
+            }
+            return if found.is_found() { found } else { Found::miss(Miss::Outside) };
+        }
         for ty in ty.choices() {
             let functions = match ty {
                 Ty::Named(class, _) | Ty::Parameter(class) => self.constructors(*class),
@@ -282,6 +290,17 @@ impl<'db> Resolver<'db> {
         }
         if found.is_found() {
             return found;
+        }
+        // The `copy` that Kotlin and Scala generate takes the fields of its class.
+        if let Expr::Member { of, name: method, .. } = self.model(unit).expr(callee)
+            && self.model(unit).name(method) == "copy"
+            && self.rules(unit).family() == Some(Modules::JVM)
+        {
+            let original = self.ty(unit, of);
+            let field = self.member(&original, name, Spaces::VALUE, unit);
+            if field.hits.iter().any(|hit| self.def(hit.def).flags.has(Flags::POSITIONAL)) {
+                return field;
+            }
         }
         // Dart's `this.size` is a parameter that goes by the name of its field.
         let made = match &ty {

@@ -84,6 +84,7 @@ fn add_symbols(facts: &mut Facts, mut others: Vec<Symbol>) {
     let mut new_ids = vec![0; symbols.len()];
     symbols.iter().enumerate().for_each(|(new, (old, _))| new_ids[*old] = new as SymbolId);
     let renumbered = |id: Option<SymbolId>| id.map(|old| new_ids[old as usize]);
+    facts.unlisted.iter_mut().for_each(|field| field.parent = renumbered(field.parent));
     facts.places.iter_mut().for_each(|place| place.symbol = renumbered(place.symbol));
     facts.symbols = symbols.into_iter().map(|(_, it)| Symbol { parent: renumbered(it.parent), ..it }).collect();
 }

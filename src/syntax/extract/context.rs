@@ -197,7 +197,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn record_type(&mut self, record: &Mark, is_pattern: bool) -> ExprId {
-        match record.part(Part::Type) {
+        match record.part(Part::Type).or(record.part(Part::Of)) {
             Some(ty) => self.expr(ty),
             None => self.expected(record.span, is_pattern),
         }

@@ -48,5 +48,6 @@ fn of_own_language(language: Language, text: &str, parsed: &Parsed) -> Facts {
     let mut bindings = bindings::Bindings::new(&marks, language.rules());
     let symbols = symbols::outline(&mut bindings);
     let (lowering, facts) = lower::lower(&bindings);
-    Facts { symbols, model: lowering.model, errors: errors::collect(&parsed.tree, text), ..facts }
+    let unlisted = symbols::unlisted(&bindings);
+    Facts { symbols, unlisted, model: lowering.model, errors: errors::collect(&parsed.tree, text), ..facts }
 }

@@ -214,7 +214,8 @@ impl<'a> Bindings<'a> {
             None => {
                 let (index, draft) =
                     (self.drafts.len(), Draft::new(name, name_span, Sort::Item(Kind::Field), None, self.rules));
-                self.drafts.push(Draft { flags: Flags::ASSIGNED, parent: class, ty, sources: vec![target], ..draft });
+                let (sources, reach) = (vec![target], mark.span);
+                self.drafts.push(Draft { flags: Flags::ASSIGNED, parent: class, ty, sources, reach, ..draft });
                 self.drafts[class].members.push(index);
                 self.list_name(scope, index);
             }

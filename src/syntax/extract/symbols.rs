@@ -93,6 +93,31 @@ pub fn outline(bindings: &mut Bindings) -> Vec<Symbol> {
     symbols
 }
 
+/// The fields that `outline` has passed over for lying inside a function.
+pub fn unlisted(bindings: &Bindings) -> Vec<Symbol> {
+    let field = |draft: &Draft| {
+        let is_inside = draft.flags.has(Flags::ASSIGNED) || draft.mark?.settings.site == Site::Class;
+        let is_field = draft.sort == Sort::Item(Kind::Field) && !draft.flags.has(Flags::LOCAL);
+        let parent = bindings.drafts[draft.parent].symbol.filter(|_| is_inside && is_field)?;
+        let (span, start) = (draft.reach, draft.reach.start);
+        let first_line = bindings.marks.slice(span).lines().next().unwrap_or_default();
+        Some(Symbol {
+            name: draft.name.to_owned(),
+            kind: Kind::Field,
+            parent: Some(parent),
+            owner: None,
+            name_span: draft.name_span,
+            span,
+            signature: Span { start, end: start + first_line.len() as u32 },
+            doc: None,
+            visibility: visibility(bindings, draft, draft.flags),
+            is_declaration: false,
+            is_test: false,
+        })
+    };
+    bindings.drafts.iter().filter_map(field).collect()
+}
+
 /// Labels such as `private:`, sorted by container and position, with the flags that they give the members after them.
 fn sections(bindings: &Bindings) -> Vec<((usize, u32), Flags)> {
     let labels = bindings.marks.all.iter().filter(|mark| mark.tag == Tag::Section).map(|mark| mark.span);

@@ -69,7 +69,9 @@ impl<'a> Lowering<'a> {
         } else {
             self.space(span, op)
         };
-        let expr = if parent.is_none() && before.ends_with('.') && !before.ends_with("..") {
+        // The dot of `{:.digits$}` selects nothing.
+        let is_selected = before.ends_with('.') && !before.ends_with("..") && !after.starts_with('$');
+        let expr = if parent.is_none() && is_selected {
             let name = self.name_at(span);
             self.add(Expr::Member { of: UNKNOWN, name, space })
         } else if self.bindings.rebound.contains(&span) {

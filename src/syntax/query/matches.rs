@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use tree_sitter::{InputEdit, Tree};
 
-use super::{Query, Tag, matcher, spelled};
+use super::{Query, Tag, formats, matcher, spelled};
 use crate::text::Span;
 
 /// Each level parses its text once more.
@@ -89,12 +89,13 @@ impl Matches {
         self
     }
 
-    /// Adds the matches that the text of a `@spelled` or `@annotated` capture stands for.
+    /// Adds the matches that the text of a `@spelled`, `@annotated` or `@formatted` capture stands for.
     fn spell_out(&mut self, index: usize, text: &str) {
         let host = self.list[index].clone();
         let made = match *self.captures(&host) {
             [Capture { tag: Tag::Spelled, span }] => spelled::dotted(text, span),
             [Capture { tag: Tag::Annotated, span }] => spelled::annotations(text, span),
+            [Capture { tag: Tag::Formatted, span }] => formats::names(text, span),
             _ => return,
         };
         for captures in made {

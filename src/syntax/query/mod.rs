@@ -4,6 +4,7 @@
 //! `tree_sitter::Query::new` analyses each pattern against the parse table, which for queries of this size takes
 //! longer than a whole first answer may.
 
+mod formats;
 mod matcher;
 mod matches;
 mod pattern;

@@ -34,6 +34,7 @@ pub enum Tag {
     Inject,
     Spelled,
     Annotated,
+    Formatted,
     /// One tag of an `Annotated` comment.
     Annotation,
     Skip,
@@ -127,6 +128,7 @@ impl Tag {
                 "inject" => Tag::Inject,
                 "spelled" => Tag::Spelled,
                 "annotated" => Tag::Annotated,
+                "formatted" => Tag::Formatted,
                 "skip" => Tag::Skip,
                 _ if name.starts_with('_') => Tag::Unused,
                 _ => Tag::Part(part_named(name)?),

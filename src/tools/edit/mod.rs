@@ -123,12 +123,12 @@ impl Fields {
         let given: Vec<&str> = texts.iter().filter(|(_, text)| text.is_some()).map(|&(name, _)| name).collect();
         let step = match given[..] {
             [] => return format!("pass `edits`, each one of {FORMS}; edit {number} is empty"),
-            ["path", "old" | "pattern"] | ["symbol", "at"] => "add `new`".into(),
+            ["symbol"] | ["path", "symbol"] if self.new.is_some() => {
+                return format!("pass `delete: true` to remove the symbol; in edit {number}, `new` is empty");
+            }
+            ["path", "old" | "pattern"] | ["symbol", "at" | "old"] => "add `new`".into(),
             ["path", "new"] => "add `old`, or pass the whole text as `content`".into(),
             ["old" | "pattern", "new"] | ["content" | "move"] => "add `path`".into(),
-            ["symbol", "old", "new"] | ["path", "symbol", "old", "new"] => {
-                "pass `old` and `new` with `path` alone".into()
-            }
             ["path", "rename"] => "add `symbol`, or rename the file with `move`".into(),
             ["symbol", "argument"] => "add `parameter`".into(),
             _ => format!("pass `edits`, each one of {FORMS}"),
@@ -165,6 +165,9 @@ impl Fields {
             if let Some(name) = filled(&self.rename) {
                 let is_alone = kinds == [None; 3] && !self.delete && filled(&self.new).is_none();
                 return is_alone.then_some(Edit::Rename { symbol, name });
+            }
+            if let (Some(old), None | Some("replace")) = (kinds[0], self.at.as_deref()) {
+                return Some(Edit::Within { symbol, old, new: new?, all: self.all });
             }
             let action = match (kinds, self.at.as_deref(), filled(&self.new)) {
                 ([None, None, None], _, None) if self.delete => Action::Delete,
@@ -226,6 +229,7 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
         cwd: context.cwd,
         cancelled: &|| context.control.is_cancelled(),
         find_symbol: &|snapshot, given| context.symbol(snapshot, given),
+        candidates: &|snapshot, given| context.symbols(snapshot, given),
         select: &|path| {
             let place = super::place::Place::exactly(context, path)?;
             Ok(Selection { named: place.named().cloned(), keeps: Box::new(move |path| place.holds(path)) })

@@ -128,7 +128,7 @@ fn fields_that_make_no_edit_are_named() {
     for (edits, expected) in [
         (json!([{"path": "a.py", "old": "x"}]), "add `new`; edit 1 has {path,old}"),
         (json!([{"pattern": "x", "new": "y"}]), "add `path`; edit 1 has {pattern,new}"),
-        (json!([{"symbol": "x", "old": "1", "new": "2"}]), "with `path` alone"),
+        (json!([{"symbol": "x", "old": "1"}]), "add `new`; edit 1 has {symbol,old}"),
         (json!([{"path": "a.py", "move": "b.py", "delete": true}]), "edit 1 has {path,move,delete}"),
         (json!([]), "is empty"),
     ] {

@@ -2,12 +2,15 @@
 
 mod concurrency;
 mod feedback;
+mod fields;
 mod files;
+mod leftovers;
 mod moves;
 mod parameters;
 mod patterns;
 mod renames;
 mod scripts;
+mod slips;
 mod symbols;
 mod text;
 mod undo;

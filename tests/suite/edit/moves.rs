@@ -115,3 +115,82 @@ fn the_last_file_of_a_go_package_takes_its_imports_along() {
         "//- /go.mod\nmodule x.y/m\n//- /«|lib/»old/a.go\npackage old\nfunc F() {}\n//- /m.go\npackage m\nimport \"x.y/m/«|lib/»old\"\nvar f = old.F\n",
     );
 }
+
+#[test]
+fn mocks_and_files_beside_a_script_follow() {
+    let answer = check(
+        "src/lib/fmt.ts",
+        "src/core/x/format.ts",
+        r#"
+//- /src/«lib/fmt|core/x/format».ts
+export const data = new URL('«.|../../lib»/data.json', import.meta.url);
+export const text = read(__dirname, 'a');
+//- /src/lib/data.json
+{}
+//- /test/a.test.ts
+vi.mock('../src/«lib/fmt|core/x/format»');
+jest.mock("../src/«lib/fmt|core/x/format»", () => ({}));
+vi.mock('../other/fmt');
+spawn('../src/lib/fmt.js');
+//- /package.json
+{"bin": "./src/lib/fmt.ts", "scripts": {"fmt": "prettier"}}
+//- /README.md
+See src/lib/fmt.ts.
+"#,
+    );
+    let listed = ["package.json:1 ", "src/core/x/format.ts:2 ", "test/a.test.ts:4 ", "README.md:1 "];
+    has(&answer, &["3 possible uses", "1 mention"]);
+    has(&answer, &listed);
+}
+
+#[test]
+fn a_python_module_is_followed_through_its_package_and_into_strings() {
+    let answer = check(
+        "pkg/util.py",
+        "pkg/sub/tools.py",
+        r#"
+//- /pkg/__init__.py
+from .«util|sub.tools» import f
+//- /pkg/sub/__init__.py
+//- /pkg/«util|sub/tools».py
+def f(): ...
+//- /main.py
+import pkg, pkg as p
+pkg.«util|sub.tools».f()
+p.util.f()
+mock.patch("pkg.«util|sub.tools».f"), mock.patch("pkg.utility.f")
+HOOK = "pkg.util.f"
+//- /pyproject.toml
+scripts.run = "pkg.util:f"
+"#,
+    );
+    has(&answer, &["3 possible uses", "main.py:3 ", "main.py:5 ", "pyproject.toml:1 "]);
+}
+
+#[test]
+fn what_rust_includes_follows() {
+    let fixture = |module: &str, included: &str, data: &str| {
+        format!(
+            "//- /src/lib.rs\nmod util;\n//- /src/{module}.rs\nconst A: &str = include_str!(\"{included}\");\n//- /src/{data}\na\n"
+        )
+    };
+    let answer = check("src/util.rs", "src/util/mod.rs", &fixture("util«|/mod»", "«|../»data.txt", "data.txt"));
+    assert!(!answer.contains("left"), "{answer}");
+    check("src/data.txt", "src/a/b.txt", &fixture("util", "«data|a/b».txt", "«data|a/b».txt"));
+}
+
+#[test]
+fn what_a_move_breaks_and_cannot_mend_is_named() {
+    let answer =
+        |from: &str, to: &str, fixture: &str| edit(&Sandbox::new(fixture), json!([{"path": from, "move": to}]));
+    let rust = "//- /src/lib.rs\nmod net;\n//- /src/net.rs\npub mod tcp;\n//- /src/net/tcp.rs\npub fn f() {}\n";
+    has(&answer("src/net/tcp.rs", "src/io/tcp.rs", rust), &["src/net.rs:1 pub mod tcp;"]);
+    let java = "//- /p/A.java\npackage p;\npublic class A {\nint n; public int m;\nint f(B b) { return b.k; }\n}\n\
+                //- /p/B.java\npackage p;\npublic class B {\nint k;\nint f(A a) { return a.n; }\nint g(A a) { return a.m; }\n}\n";
+    has(&answer("p/B.java", "q/B.java", java), &["not `public`", "2 possible uses", "p/A.java:5 ", "q/B.java:5 "]);
+    let php =
+        "//- /src/Cart.php\n<?php\nnamespace App;\nclass Cart {}\n//- /m.php\n<?php\nuse App\\Cart;\nnew Cart();\n";
+    has(&answer("src/Cart.php", "src/Model/Cart.php", php), &["Cart.php:2 namespace App;", "1 possible", "m.php:2 "]);
+    let go = "//- /go.mod\nmodule m\n//- /a/u.go\npackage a\ntype User struct{}\n//- /a/h.go\npackage a\nfunc H(u User, n int) {}\n";
+    has(&answer("a/h.go", "b/h.go", go), &["no longer resolve", "b/h.go:2 User"]);
+}
