@@ -130,7 +130,10 @@ impl Test<'_> {
     fn calls(&self, span: Span, steps: u32) -> Vec<Subject> {
         let (snapshot, mut found) = (self.snapshot, Vec::new());
         let sites = navigation::uses_in(snapshot.db(), snapshot.view(), self.file, span);
-        for site in sites.iter().filter(|site| site.role == Role::Call) {
+        let text = snapshot.text(self.file);
+        // A decorator only sets the test up.
+        let decorates = |site: &UseSite| text.line(text.line_of(site.span.start)).trim_start().starts_with('@');
+        for site in sites.iter().filter(|site| site.role == Role::Call && !decorates(site)) {
             let Meaning::Targets(targets) = &site.meaning else {
                 found.extend(self.by_name(site).map(|symbol| Subject { symbol, is_by_name: true }));
                 continue;

@@ -11,6 +11,7 @@ mod relevance;
 mod rules;
 mod shorten;
 mod sieve;
+mod tally;
 mod template;
 mod terminal;
 #[cfg(test)]
@@ -24,6 +25,7 @@ pub use rules::Rule;
 use rules::Rules;
 pub use shorten::{line as shortened_line, list as shortened_list};
 pub use sieve::Sieve;
+pub use tally::Tally;
 use terminal::Line;
 pub use terminal::plain as plain_line;
 pub use views::source::is_source_code;
@@ -165,6 +167,11 @@ pub fn of_flood(sieve: Sieve, hints: &Hints) -> Digest {
 /// The failures in output that is too small to need a digest.
 pub fn failures(output: &str, hints: &Hints) -> Failures {
     of_lines(&terminal::lines(output), &Rules::applying_to(output, hints), hints).failures
+}
+
+/// The totals in output that was passed on unchanged.
+pub fn tally(output: &str) -> Option<Tally> {
+    Tally::of(terminal::lines(output).iter().map(|line| line.text.trim_end()))
 }
 
 /// A short test run without its runner's ornaments and passing tests. `None` unless that

@@ -17,11 +17,18 @@ pub fn line(text: &str, limit: usize) -> Cow<'_, str> {
     match wording::tone(middle) {
         (Tone::Alarmed, _) if middle.len() <= limit => text.into(),
         (Tone::Alarmed, at) => {
-            let window = prefix(&middle[middle.floor_char_boundary(at.saturating_sub(limit / 6))..], limit / 2);
-            format!("{head} […] {window} [… {} bytes in all] {tail}", middle.len() - window.len()).into()
+            let start = middle.floor_char_boundary(at.saturating_sub(limit / 6));
+            let window = prefix(&middle[start..], limit / 2);
+            [head, &cut(&middle[..start]), window, &cut(&middle[start + window.len()..]), tail].concat().into()
         }
-        _ => format!("{head} [… {} bytes] {tail}", middle.len()).into(),
+        _ => [head, &cut(middle), tail].concat().into(),
     }
+}
+
+/// The mark for a part of a line, or the part itself if that is no longer.
+fn cut(part: &str) -> String {
+    let mark = format!(" [… {} bytes] ", part.len());
+    if mark.len() < part.len() { mark } else { part.to_owned() }
 }
 
 /// Without padding and ruled lines. Indentation stays.

@@ -2,7 +2,7 @@
 
 use super::*;
 
-const PIECES: [&str; 44] = [
+const PIECES: [&str; 53] = [
     "\n",
     "\n",
     "\n",
@@ -28,6 +28,15 @@ const PIECES: [&str; 44] = [
     "Traceback (most recent call last):",
     "    at f (c.js:1:2)",
     "3 passed",
+    "\n____ test_é ____\n",
+    "\n FAIL  a > b\n",
+    "\n× b 2ms\n",
+    "\n>   ",
+    "\nE   ",
+    "\nt.py:3: in f\n",
+    "\n+ actual - expected\n",
+    "\nhelp: ",
+    "\n 4 + ",
     "diff --git a/x b/x\n",
     "@@ -1 +1 @@\n",
     "+",

@@ -144,6 +144,62 @@ fn the_code_is_what_raised_or_what_the_test_called() {
 }
 
 #[test]
+fn a_decorator_is_not_the_code_under_test() {
+    let test = "from shop import command, total\n\ndef test_it():\n    found = total()\n    @command()\n    def run(): pass\n    assert found\n";
+    let sandbox =
+        indexed(&format!("//- /shop.py\ndef command(): pass\ndef total(): pass\n//- /tests/test_it.py\n{test}"));
+    let answer = run(&sandbox, "tests/test_it.py:7: AssertionError\nFAILED tests/test_it.py::test_it", 1);
+    assert!(code(&answer).contains("def total") && !code(&answer).contains("command"), "{answer}");
+}
+
+#[test]
+fn a_test_is_fixed_only_if_nothing_suggests_that_it_did_not_run() {
+    let pytest = "FAILED t.py::a\n1 failed, 4 passed in 0.1s";
+    let vitest = " FAIL  a.test.ts > a\n FAIL  b.test.ts > b\n      Tests  2 failed | 4 passed (6)";
+    let unloaded = "⎯⎯ Failed Suites 1 ⎯⎯\n FAIL  a.test.ts [ a.test.ts ]\n Test Files  1 failed | 9 passed (10)\n      Tests  3 passed (3)";
+    let jest = "  ● a\nTests:       1 failed, 2 passed, 3 total";
+    let cargo = |passed| format!("test result: ok. {passed} passed; 0 failed; 0 ignored; 0 measured\n");
+    let failed_cargo = cargo(3) + "---- a stdout ----\ntest result: FAILED. 1 passed; 1 failed; 0 ignored";
+    for (before, now, status, said) in [
+        (pytest, "5 passed in 0.1s", 0, "1 fixed: t.py::a"),
+        (pytest, "FAILED t.py::b\n1 failed, 4 passed in 0.1s", 1, "1 fixed: t.py::a"),
+        (pytest, "___ ERROR collecting u.py ___\nERROR u.py\n1 error in 0.1s", 2, "1 not reached: t.py::a"),
+        (
+            pytest,
+            "FAILED t.py::b\n!!! stopping after 1 failures !!!\n1 failed, 4 passed in 0.1s",
+            1,
+            "1 fixed or not run: t.py::a",
+        ),
+        (vitest, unloaded, 1, "1 not reached: a.test.ts > a"),
+        (vitest, unloaded, 1, "1 fixed or not run: b.test.ts > b"),
+        (jest, "Tests:       1 skipped, 3 passed, 4 total", 0, "1 fixed or not run: a"),
+        ("FAIL: a (t.T)\nRan 2 tests in 0.1s", "Ran 2 tests in 0.1s\n\nOK (skipped=1)", 0, "1 fixed or not run: a"),
+        ("--- FAIL: TestB (0.00s)", "--- FAIL: TestA (0.00s)\npanic: no", 1, "1 fixed or not run: TestB"),
+        (&failed_cargo, &(cargo(3) + &cargo(2)), 0, "1 fixed: a"),
+        (&failed_cargo, &cargo(3), 0, "1 fixed or not run: a"),
+        ("a.ts(1,2): error TS2322: no", "a.ts(4,1): error TS1005: ';' expected.", 2, "1 not reached: a.ts"),
+        ("b.c:1:1: error: x", "a.c:1:1: error: y\na.c:2:1: error: y", 1, "2 new: a.c: error: y (2 times)"),
+    ] {
+        let sandbox = Sandbox::new("");
+        run(&sandbox, before, 1);
+        let answer = run(&sandbox, now, status);
+        assert!(answer.contains(said), "{said}\n{answer}");
+    }
+}
+
+#[test]
+fn a_file_address_becomes_a_path_and_only_the_failing_line_is_labelled() {
+    let sandbox = indexed("//- /a.test.js\ntest('a', () => {\n  equal(1, 2);\n});\n");
+    let frames = "    new Promise (<anonymous>)\n    async Promise.all (index 0)\n".repeat(3);
+    let output = format!(
+        "not ok 1 - a\n  location: 'ROOT/a.test.js:1:1'\n  error: '1 == 2'\n  stack: |-\n    \
+         TestContext.<anonymous> (file://ROOT/a.test.js:2:3)\n{frames}# fail 1\n# duration_ms 3"
+    );
+    let answer = run(&sandbox, &output, 1);
+    assert!(answer.contains("(a.test.js:2:3)\n# fail 1\n\nwhere:\na.test.js:2\n"), "{answer}");
+}
+
+#[test]
 fn a_bare_file_name_is_settled_by_the_test_and_an_interface_by_its_implementation() {
     let sandbox = indexed(
         "
@@ -219,7 +275,8 @@ test('of eight', () => deepEqual(twice(8), 2));
              Test.run (node:internal/test_runner/test:796:25)\n  ...\n"
         )
     };
-    let counts = |failed| format!("1..4\n# tests 4\n# fail {failed}\n# todo 0\n# duration_ms 311.3");
+    let counts =
+        |failed| format!("1..4\n# tests 4\n# pass {}\n# fail {failed}\n# todo 0\n# duration_ms 311.3", 4 - failed);
     let output = format!("TAP version 13\n{}{}{}{}", passed(1), failed(3, "of four"), failed(4, "of eight"), counts(2));
     expect![[r#"
         exit 1; full output: read receipt:ID
@@ -236,6 +293,7 @@ test('of eight', () => deepEqual(twice(8), 2));
             - 1
             TestContext.<anonymous> (spec/sizes.test.js:4:23)
         # tests 4
+        # pass 2
         # fail 2
 
         where:
@@ -257,6 +315,7 @@ test('of eight', () => deepEqual(twice(8), 2));
         since the last run:
           2 fixed: of four; of eight
         # tests 4
+        # pass 4
         # fail 0
     "#]]
     .assert_eq(&checked(&sandbox, &run(&sandbox, &output, 0), &output));

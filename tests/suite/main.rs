@@ -11,6 +11,7 @@ mod edit;
 mod embeddings;
 mod exec;
 mod failed_tests;
+mod failure_reports;
 #[cfg(target_os = "linux")]
 mod faults;
 mod freshness;

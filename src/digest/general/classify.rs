@@ -20,6 +20,14 @@ pub enum Role {
     Frame,
     /// A line of source under a message, with its gutter.
     Excerpt,
+    /// A line that a diff adds or removes.
+    Change,
+    /// An unchanged line beside a change, or a line that explains an assertion.
+    Context,
+    /// The statement that failed in a listing, or an argument of the function listed.
+    Source,
+    /// The rest of a diff or of a listing.
+    Surplus,
     /// The name of a failed test.
     Heading,
     Error,
@@ -34,6 +42,16 @@ pub enum Role {
 impl Role {
     pub fn is_failure(self) -> bool {
         matches!(self, Role::Heading | Role::Error | Role::Finding)
+    }
+
+    /// One of the roles that `quotes` gives.
+    pub fn is_quoted(self) -> bool {
+        matches!(self, Role::Change | Role::Context | Role::Source | Role::Surplus)
+    }
+
+    /// What only surrounds a failure's message. Leaving all of it out needs no mark.
+    pub fn is_code(self) -> bool {
+        matches!(self, Role::Excerpt | Role::Source | Role::Surplus)
     }
 }
 
@@ -70,7 +88,7 @@ pub fn by_wording(text: &str) -> Role {
     let start = prefix(text, JUDGED_BYTES);
     let is_located = leading_place(start).is_some() || bare_line_number(start).is_some();
     match wording::tone(text).0 {
-        _ if !is_located && patterns::SUMMARY.is_match(start) => Role::Summary,
+        _ if !is_located && patterns::SUMMARY.is_match(start) && !patterns::ORDINAL.is_match(start) => Role::Summary,
         Tone::Alarmed => Role::Error,
         Tone::Uneasy if !is_located || states_warning(start) => Role::Warning,
         _ if is_located && !is_remark(start) => Role::Finding,
@@ -100,6 +118,19 @@ pub fn leading_place(text: &str) -> Option<places::Place<'_>> {
     let before = text[..place.span.start].trim();
     let is_first = before.len() <= 2 || (before.starts_with('[') && before.ends_with(']') && before.len() < 12);
     (is_first && text[place.span.end..].starts_with([':', ' ']) && text.len() > place.span.end + 3).then_some(place)
+}
+
+pub fn is_arrow(text: &str) -> bool {
+    text.trim_start().starts_with("--> ")
+}
+
+/// Compilers and linters open a message with a column or a level, and test runners with neither.
+pub fn is_diagnostic(text: &str) -> bool {
+    let is_exact = |place: places::Place| {
+        let position = text[place.span.clone()].rsplit(place.path).next().unwrap_or_default();
+        position.matches([':', ',']).count() > 1 || text[place.span.end..].starts_with(": error")
+    };
+    is_arrow(text) || leading_place(text).is_some_and(is_exact)
 }
 
 /// The `12` of `  12:5  message`, whose file is named in a line above.

@@ -2,11 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::classify::{self, Role};
+use super::classify::{self, Role, is_arrow, is_diagnostic};
 use super::plan::{Plan, Rank};
 use super::records::{Record, Row};
 use crate::digest::patterns::{self, Pattern};
 use crate::digest::places;
+use crate::digest::tally::Tally;
 use crate::digest::template::grouped;
 use crate::text::prefix;
 
@@ -20,6 +21,9 @@ pub struct Failures {
     pub places: Vec<Spot>,
     /// Whether the names are those of tests.
     pub are_tests: bool,
+    pub tally: Option<Tally>,
+    /// The run stopped before some of its tests or checks.
+    pub is_cut_short: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -64,7 +68,14 @@ pub fn gather(rows: &[Row], records: &[Record], plan: &Plan) -> Failures {
         .map(|name| crate::digest::shorten::squeezed(prefix(name, 200)))
         .collect();
 
-    Failures { names, are_tests, places: spots(rows, records, plan, are_tests) }
+    let texts = || rows.iter().map(|row| row.text);
+    Failures {
+        names,
+        are_tests,
+        places: spots(rows, records, plan, are_tests),
+        tally: Tally::of(texts()),
+        is_cut_short: texts().any(|text| patterns::CUT_SHORT.is_match(text)),
+    }
 }
 
 fn spots(rows: &[Row], records: &[Record], plan: &Plan, are_tests: bool) -> Vec<Spot> {
@@ -79,8 +90,14 @@ fn spots(rows: &[Row], records: &[Record], plan: &Plan, are_tests: bool) -> Vec<
         places.extend(record.place.map(|(path, line)| (record.title, path, line, None)));
     }
     for at in (0..rows.len()).filter(|&at| plan.ranks[at] <= Rank::Further && !is_warning[at]) {
-        let is_own = rows[at].role != Role::Excerpt && !patterns::LIBRARY.is_match(rows[at].text);
+        let is_own =
+            !rows[at].role.is_code() && rows[at].role != Role::Change && !patterns::LIBRARY.is_match(rows[at].text);
         places.extend(places::places(rows[at].text).filter(|_| is_own).map(|it| (at, it.path, it.line, None)));
+    }
+    // Where a test is declared says less than where it failed.
+    let is_declaration = |at: usize| ["location: ", "test at "].iter().any(|it| rows[at].text.trim().starts_with(it));
+    if !places.iter().all(|&(at, ..)| is_declaration(at)) {
+        places.retain(|&(at, ..)| !is_declaration(at));
     }
     // A trace with nothing but a library's frames may be that of the library's own tests.
     if places.is_empty() {
@@ -109,17 +126,4 @@ fn spots(rows: &[Row], records: &[Record], plan: &Plan, are_tests: bool) -> Vec<
         is_of_first_run: is_run && at < second,
     };
     places.iter().take(MAX_PLACES).map(spot).collect()
-}
-
-fn is_arrow(text: &str) -> bool {
-    text.trim_start().starts_with("--> ")
-}
-
-/// Compilers and linters open a message with a column or a level, and test runners with neither.
-fn is_diagnostic(text: &str) -> bool {
-    let is_exact = |place: places::Place| {
-        let position = text[place.span.clone()].rsplit(place.path).next().unwrap_or_default();
-        position.matches([':', ',']).count() > 1 || text[place.span.end..].starts_with(": error")
-    };
-    is_arrow(text) || classify::leading_place(text).is_some_and(is_exact)
 }

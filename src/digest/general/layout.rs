@@ -1,5 +1,7 @@
 //! Spends the budget on the best rows, and prints them in their own order with the gaps marked.
 
+use std::ops::Range;
+
 use super::classify::Role;
 use super::plan::{Plan, Rank};
 use super::records::Row;
@@ -31,7 +33,8 @@ fn shown(row: &Row, rank: Rank, room: Room) -> String {
     let text = shorten::line(row.text, limit.min(room.most / 3));
     // In a compared value spacing can be the very difference, and a label has to stay under what it points at.
     let is_value = row.role == Role::Plain && rank == Rank::Cause && !text.ends_with("---") && !text.ends_with("===");
-    let is_verbatim = is_value || row.role == Role::Excerpt;
+    let is_assertion = row.role == Role::Error && row.report.is_some();
+    let is_verbatim = is_value || is_assertion || row.role == Role::Excerpt || row.role.is_quoted();
     if is_verbatim { text.into_owned() } else { shorten::squeezed(&text) }
 }
 
@@ -94,20 +97,25 @@ fn render(rows: &[Row], plan: &Plan, chosen: &[bool], room: Room) -> String {
     let mut out: Vec<String> = Vec::new();
     let mut gap_start = 0;
     for at in (0..rows.len()).filter(|&at| chosen[at]).chain([rows.len()]) {
-        // A note, the closing line or the line numbers of an excerpt already tell of the others.
+        // A note or the closing line already tells of the others.
         let is_untold = |&at: &usize| {
             plan.ranks[at] != Rank::Folded
-                && !matches!(rows[at].role, Role::Blank | Role::Pass | Role::Noise | Role::Excerpt)
+                && !rows[at].role.is_code()
+                && !matches!(rows[at].role, Role::Blank | Role::Pass | Role::Noise)
         };
         let gap = || (gap_start..at).filter(is_untold);
         if let (Some(first), Some(last)) = (gap().next(), gap().next_back()) {
             let is_frames = rows[first].role == Role::Frame && gap().all(|at| plan.ranks[at] == Rank::Dropped);
             let frames = gap().filter(|&at| rows[at].role == Role::Frame).count();
+            let changes = gap().filter(|&at| rows[at].role == Role::Change).count();
+            let changed = if changes > 0 { format!(", {changes} of a diff's changes") } else { String::new() };
             out.push(match (rows[first].number, rows[last].number) {
                 _ if is_frames => format!("  [{}]", counted(frames, "more frame")),
-                (first, last) if first == last => format!("… line {first}"),
-                (first, last) => format!("… lines {first}-{last}"),
+                (first, last) if first == last => format!("… line {first}{changed}"),
+                (first, last) => format!("… lines {first}-{last}{changed}"),
             });
+        } else if is_hole(rows, gap_start..at) {
+            out.push("…".into());
         }
         if let Some(row) = rows.get(at) {
             out.push(shown(row, plan.ranks[at], room));
@@ -117,6 +125,19 @@ fn render(rows: &[Row], plan: &Plan, chosen: &[bool], room: Room) -> String {
     }
     out.extend(closing(rows, plan, chosen));
     out.join("\n")
+}
+
+/// Whether the lines on both sides of a gap would seem to follow each other in one block.
+fn is_hole(rows: &[Row], gap: Range<usize>) -> bool {
+    let Some(above) = rows[..gap.start].last() else { return false };
+    let mut hidden = rows[gap.clone()].iter().map(|row| row.role).filter(|&role| role != Role::Blank);
+    match (above.role, rows.get(gap.end).map(|row| row.role)) {
+        (Role::Excerpt, Some(Role::Excerpt)) => hidden.next() == Some(Role::Excerpt),
+        (Role::Change | Role::Context, Some(Role::Change | Role::Context)) => hidden.next() == Some(Role::Surplus),
+        // The end of a long statement.
+        (Role::Source, _) => above.indent > 0 && hidden.next() == Some(Role::Surplus),
+        _ => false,
+    }
 }
 
 fn closing(rows: &[Row], plan: &Plan, chosen: &[bool]) -> Option<String> {

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::classify::{self, Role};
 use super::plan::{Plan, Rank};
-use super::records::{self, Record, Row};
-use super::repeats;
+use super::records::{Record, Row};
+use super::{excerpts, repeats};
 use crate::digest::template::grouped;
 use crate::digest::{patterns, places, shorten, template};
 
@@ -16,7 +16,7 @@ const EXPLAINED: usize = 12;
 
 pub fn rank(rows: &[Row], records: &[Record], has_failed: bool, plan: &mut Plan) {
     let mut explained = 0;
-    for kind in grouped(records, |record| (record.role, template::kind(record.message))) {
+    for kind in grouped(records, |record| (rows[record.title].report, record.role, template::kind(record.message))) {
         let weight = |records: &[&Record]| records.iter().map(|record| rows[record.rows.start].weight).sum::<usize>();
         let first = kind[0];
         let is_failure = first.role.is_failure();
@@ -34,6 +34,11 @@ pub fn rank(rows: &[Row], records: &[Record], has_failed: bool, plan: &mut Plan)
             _ => variants.iter().take(if variants.len() <= 8 { 8 } else { 3 }).map(|same| same[0]).collect(),
         };
         kind.iter().for_each(|record| plan.ranks[record.rows.clone()].fill(Rank::Folded));
+        // A file's name comes with the first message under it that is shown.
+        let under_files = kind.iter().map(|record| &rows[record.title]);
+        let files =
+            under_files.filter(|row| classify::bare_line_number(row.text).is_some()).filter_map(|row| row.parent);
+        files.filter(|&file| rows[file].role == Role::Plain).for_each(|file| plan.ranks[file] = Rank::Folded);
         for (index, record) in shown.iter().enumerate() {
             let rank = match index {
                 _ if !is_failure => Rank::Notable,
@@ -41,10 +46,18 @@ pub fn rank(rows: &[Row], records: &[Record], has_failed: bool, plan: &mut Plan)
                 _ if shown.len() <= FEW => Rank::Cause,
                 _ => Rank::Further,
             };
-            explained += usize::from(is_failure && record.rows.len() > 1);
+            // How much of a test's report is shown is for `reports` to decide.
+            let is_reported = rows[record.title].report.is_some();
+            explained += usize::from(is_failure && record.rows.len() > 1 && !is_reported);
             // In a failed run, uneasy wording is often the only statement of the cause.
             let may_be_cause = has_failed && !classify::states_warning(rows[record.title].text);
-            rank_record(rows, record, rank, if is_failure { explained <= EXPLAINED } else { may_be_cause }, plan);
+            rank_record(
+                rows,
+                record,
+                rank,
+                if is_failure { is_reported || explained <= EXPLAINED } else { may_be_cause },
+                plan,
+            );
         }
         // A message that came many times gets its own note. What is left of the kind goes below the last one shown.
         let is_shown = |record: &Record| shown.iter().any(|other| other.title == record.title);
@@ -71,6 +84,7 @@ fn variant(rows: &[Row], record: &Record) -> u64 {
     let details = rows[record.rows.clone()].iter().skip(1).filter(|_| record.role != Role::Warning).filter_map(|row| {
         match row.role {
             Role::Excerpt => label(row),
+            Role::Change => Some(template::hash(row.text)),
             Role::Frame if record.place.is_none() => Some(template::hash(row.text)),
             Role::Plain | Role::Error if row.text.contains(": ") => Some(template::without_numbers(row.text)),
             _ => None,
@@ -102,6 +116,7 @@ fn rank_record(rows: &[Row], record: &Record, rank: Rank, explain: bool, plan: &
         plan.needs[at] = Some(start);
         plan.ranks[at] = match row.role {
             Role::Blank | Role::Noise => Rank::Dropped,
+            role if role.is_quoted() => continue,
             Role::Frame => match own_frames.binary_search(&at) {
                 Ok(0) if record.place.is_none() => strong.min(rank.max(Rank::Cause)),
                 Ok(depth) if *count == 1 && (depth < 4 || depth + 3 >= own_frames.len()) => strong,
@@ -114,9 +129,9 @@ fn rank_record(rows: &[Row], record: &Record, rank: Rank, explain: bool, plan: &
                 plan.ranks[at - 1].max(weak)
             }
             _ if at == start + 1 && record.place.is_some() && places::places(row.text).next().is_some() => rank,
-            Role::Excerpt if is_marked(row.text, rows.get(at + 1)) => {
+            Role::Excerpt if excerpts::is_marked(row.text, rows.get(at + 1)) => {
                 telling += 1;
-                if telling <= 6 { strong } else { Rank::Filler }
+                if telling <= 8 { strong } else { Rank::Filler }
             }
             Role::Excerpt => Rank::Dropped,
             _ if is_telling(row) || others < 4 => {
@@ -129,6 +144,10 @@ fn rank_record(rows: &[Row], record: &Record, rank: Rank, explain: bool, plan: &
             }
         };
     }
+    excerpts::rank_suggestions(rows, record, plan);
+    if record.role == Role::Heading {
+        fold_repeated_parts(rows, record, plan);
+    }
     plan.ranks[start] = rank;
     plan.ranks[record.title] = rank;
     // A message under a file's name, or a test under its suite's, means little alone.
@@ -138,15 +157,15 @@ fn rank_record(rows: &[Row], record: &Record, rank: Rank, explain: bool, plan: &
     });
 }
 
-/// The line of an excerpt that the message is about, or the label under it.
-pub fn is_marked(text: &str, next: Option<&Row>) -> bool {
-    let is_pointer = |text: &str| {
-        let code = text.split_once(['|', '│']).filter(|(gutter, _)| gutter.trim().is_empty());
-        code.is_some_and(|(_, code)| code.contains('^') || code.trim_start().starts_with("--"))
-    };
-    text.trim_start().starts_with('>')
-        || is_pointer(text)
-        || next.is_some_and(|next| is_pointer(next.text) || records::is_carets(next))
+/// A test that goes on after a failed check may print the same located message, details and all, several times over.
+fn fold_repeated_parts(rows: &[Row], record: &Record, plan: &mut Plan) {
+    let body: Vec<usize> = record.rows.clone().skip(1).collect();
+    let parts: Vec<&[usize]> = body.chunk_by(|_, &next| rows[next].parent != Some(record.rows.start)).collect();
+    let texts = |part: &[usize]| part.iter().map(|&at| rows[at].text).collect::<Vec<_>>();
+    for same in parts.chunk_by(|a, b| rows[a[0]].role.is_failure() && texts(a) == texts(b)).filter(|it| it.len() > 1) {
+        same[1..].iter().copied().flatten().for_each(|&at| plan.ranks[at] = Rank::Folded);
+        plan.notes[same[0][0]] = Some(format!("[{} times]", same.len()));
+    }
 }
 
 /// A line that gives a value, a cause or a place.
@@ -187,28 +206,35 @@ fn add_note(rows: &[Row], shown: &Record, hidden: &[&Record], plan: &mut Plan) {
         _ => 300,
     };
     let mut entries: Vec<String> = Vec::new();
-    let mut last_path = "";
+    let (mut last_path, mut is_bare) = ("", true);
     let folder = shown.place.and_then(|(path, _)| Some(&path[..=path.rfind('/')?])).filter(|folder| folder.len() > 12);
+    let short = |path: &str| folder.and_then(|folder| path.strip_prefix(folder)).unwrap_or(path).to_owned();
     for record in hidden.iter().take(200) {
         let differs = repeats::difference(shown.message, record.message);
         let is_new = !differs.is_empty() && !entries.contains(&differs);
         match (record.place, entries.last_mut()) {
-            (Some((path, line)), Some(entry)) if path == last_path && differs.is_empty() => {
-                *entry += &format!(",{line}")
+            (Some((path, line)), Some(entry)) if path == last_path && entry.len() < limit / 2 => {
+                let joint = if is_bare && differs.is_empty() { "," } else { ", :" };
+                *entry += format!("{joint}{line} {differs}").trim_end();
             }
             (Some((path, line)), _) => {
-                last_path = if differs.is_empty() { path } else { "" };
-                let short = folder.and_then(|folder| path.strip_prefix(folder)).unwrap_or(path);
-                entries.push(format!("{short}:{line} {differs}").trim_end().to_owned());
+                last_path = path;
+                entries.push(format!("{}:{line} {differs}", short(path)).trim_end().to_owned());
             }
-            (None, _) => entries.extend(is_new.then_some(differs)),
+            (None, _) => entries.extend(is_new.then(|| differs.clone())),
         }
+        is_bare = differs.is_empty();
     }
     let listed = shorten::list(&entries, "; ", limit);
+    let files = grouped(hidden.iter().filter_map(|record| record.place), |place| place.0);
     // The count of the rest is of entries, so it would mislead beside the count of records.
-    let listed = listed.rsplit_once("; … ").map_or(listed.clone(), |(start, _)| format!("{start}; …"));
-    let files = grouped(hidden.iter().filter_map(|record| record.place), |place| place.0).len();
-    let spread = if files > 1 { format!(" in {files} files") } else { String::new() };
+    let listed = listed.rsplit_once("; … ").map_or(listed.clone(), |(start, _)| {
+        let names = files.iter().map(|places| short(places[0].0));
+        let unnamed: Vec<String> = names.filter(|name| !start.contains(name)).take(4).collect();
+        let also = if (1..4).contains(&unnamed.len()) { format!(" also in {}", unnamed.join(", ")) } else { "".into() };
+        format!("{start}; …{also}")
+    });
+    let spread = if files.len() > 1 { format!(" in {} files", files.len()) } else { String::new() };
     let colon = if listed.is_empty() { "" } else { ": " };
     let has_place_below =
         shown.rows.len() > 1 && shown.place.is_some() && shown.message == rows[shown.title].text.trim_start();

@@ -3,12 +3,15 @@
 //! Lines get a role, messages gather their context, repeats are folded, and the budget goes to the best of the rest.
 
 mod classify;
+mod excerpts;
 mod failures;
 mod layout;
 mod messages;
 mod plan;
+mod quotes;
 mod records;
 mod repeats;
+mod reports;
 mod trim;
 
 use self::classify::Role;
@@ -24,7 +27,9 @@ use super::{Hints, Room, patterns, relevance};
 const REPORT_LINES: usize = 40;
 
 pub fn digest(lines: &[Line], rules: &Rules, hints: &Hints) -> (String, Failures) {
-    let rows = records::rows(lines, rules);
+    let lines = excerpts::unwrapped(lines);
+    let mut rows = records::rows(&lines, rules);
+    let reports = reports::find(&mut rows);
     let records = records::records(&rows);
     let mut is_loose = vec![true; rows.len()];
     records.iter().for_each(|record| is_loose[record.rows.clone()].fill(false));
@@ -40,20 +45,23 @@ pub fn digest(lines: &[Line], rules: &Rules, hints: &Hints) -> (String, Failures
             Role::Blank | Role::Pass | Role::Noise => plan.ranks[at] = Rank::Dropped,
             Role::Kept => plan.ranks[at] = Rank::Cause,
             Role::Frame if patterns::LIBRARY.is_match(rows[at].text) => plan.ranks[at] = Rank::Dropped,
-            Role::Excerpt if !messages::is_marked(rows[at].text, rows.get(at + 1)) => {
-                plan.ranks[at] = plan.ranks[at].max(Rank::Filler);
+            Role::Excerpt if !excerpts::is_marked(rows[at].text, rows.get(at + 1)) => {
+                plan.lower(at, if rows[at].report.is_some() { Rank::Dropped } else { Rank::Filler });
             }
             Role::Plain if is_library_source(&rows, at) => plan.ranks[at] = Rank::Dropped,
             _ => {}
         }
     }
+    quotes::rank(&rows, &records, &mut plan);
     keep_surroundings(&rows, &records, &is_loose, &mut plan);
+    reports::rank(&rows, &reports, &mut plan);
     let tail = match has_failed {
         true if has_failures => 10,
         true => 24,
         false => 5,
     };
     keep_ends(&rows, &is_loose, tail, &mut plan);
+    tie_source_to_frames(&rows, &mut plan);
     // Like lines with nothing else among them are data that was asked for, and not noise.
     let is_data =
         !has_failed && records.is_empty() && rows.iter().all(|row| !matches!(row.role, Role::Pass | Role::Noise));
@@ -83,14 +91,23 @@ fn is_library_source(rows: &[Row], at: usize) -> bool {
     rows[at].parent.is_some_and(|frame| rows[frame].role == Role::Frame && patterns::LIBRARY.is_match(rows[frame].text))
 }
 
+fn tie_source_to_frames(rows: &[Row], plan: &mut Plan) {
+    for at in (0..rows.len()).filter(|&at| matches!(rows[at].role, Role::Plain | Role::Excerpt)) {
+        if let Some(frame) = records::python_frame_of(rows, at) {
+            plan.lower(at, plan.ranks[frame]);
+            plan.needs[at] = Some(frame);
+        }
+    }
+}
+
 /// Many tools do not indent a failure's details, so the loose lines on both sides of one are kept too.
 fn keep_surroundings(rows: &[Row], records: &[Record], is_loose: &[bool], plan: &mut Plan) {
-    let is_content = |at: &usize| rows[*at].role != Role::Blank;
+    let is_content = |at: &usize| rows[*at].role != Role::Blank && !(is_loose[*at] && rows[*at].role.is_quoted());
     let is_open = |at: &usize| is_loose[*at] && !matches!(rows[*at].role, Role::Pass | Role::Noise | Role::Summary);
     let shown: Vec<&Record> =
         records.iter().filter(|record| record.role.is_failure() && plan.ranks[record.title] <= Rank::Further).collect();
     for (index, record) in shown.iter().enumerate() {
-        let near = if index < 24 { Rank::Cause } else { Rank::Notable };
+        let near = if index < 24 || rows[record.title].report.is_some() { Rank::Cause } else { Rank::Notable };
         let below = (record.rows.end..rows.len()).filter(is_content).take_while(is_open).take(REPORT_LINES);
         let mut count = 0;
         for at in below.filter(|&at| plan.ranks[at] != Rank::Dropped).collect::<Vec<_>>() {
@@ -126,11 +143,13 @@ fn keep_ends(rows: &[Row], is_loose: &[bool], tail: usize, plan: &mut Plan) {
     let unfolded: Vec<usize> = content().filter(|&at| plan.ranks[at] < Rank::Dropped).collect();
     unfolded.iter().take(2).filter(|&&at| is_loose[at]).for_each(|&at| plan.raise(at, Rank::Notable));
     let last_lines: Vec<usize> = content().rev().take(tail).collect();
+    let has_counts = last_lines.iter().any(|&at| rows[at].role == Role::Summary);
+    let is_afterword = |at: usize| has_counts && rows[at].role == Role::Noise;
     for (distance, &at) in last_lines.iter().enumerate() {
         let is_routine = matches!(rows[at].role, Role::Noise | Role::Item) || plan.ranks[at] >= Rank::Filler;
         if !is_routine && (is_loose[at] || plan.needs[at].is_none()) {
             plan.raise(at, if distance < 5 { Rank::Verdict } else { Rank::Cause });
-        } else if distance == 0 && is_loose[at] && rows[at].role != Role::Item {
+        } else if distance == 0 && is_loose[at] && rows[at].role != Role::Item && !is_afterword(at) {
             plan.raise(at, Rank::Further);
         }
     }

@@ -37,4 +37,8 @@ impl Plan {
     pub fn raise(&mut self, row: usize, rank: Rank) {
         self.ranks[row] = self.ranks[row].min(rank);
     }
+
+    pub fn lower(&mut self, row: usize, rank: Rank) {
+        self.ranks[row] = self.ranks[row].max(rank);
+    }
 }

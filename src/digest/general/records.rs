@@ -3,9 +3,12 @@
 use std::ops::Range;
 
 use super::classify::{self, Role};
-use crate::digest::places;
+use super::{excerpts, quotes};
 use crate::digest::rules::Rules;
 use crate::digest::terminal::Line;
+use crate::digest::wording::JUDGED_BYTES;
+use crate::digest::{patterns, places};
+use crate::text::prefix;
 
 /// Fewer lines than this that look like passing tests are more likely a build's steps, and worth reading.
 const MIN_PASSES: usize = 8;
@@ -19,6 +22,8 @@ pub struct Row<'a> {
     pub role: Role,
     /// The nearest row above that is indented less.
     pub parent: Option<usize>,
+    /// The heading of the failed test's report that it is part of.
+    pub report: Option<usize>,
 }
 
 pub struct Record<'a> {
@@ -51,21 +56,27 @@ pub fn rows<'a>(lines: &'a [Line], rules: &Rules) -> Vec<Row<'a>> {
             parent = open.last().copied();
             open.push(rows.len());
         }
-        rows.push(Row { number: line.number, text, weight: 1 + line.repeats, indent, role, parent });
+        rows.push(Row { number: line.number, text, weight: 1 + line.repeats, indent, role, parent, report: None });
     }
     settle_roles(&mut rows);
+    quotes::mark(&mut rows);
     rows
 }
 
 /// Corrects the roles that depend on a line's neighbours.
 fn settle_roles(rows: &mut [Row]) {
-    let few_passes = rows.iter().filter(|row| row.role == Role::Pass).count() < MIN_PASSES;
+    let few_passes = rows.iter().filter(|row| row.role == Role::Pass).count() < MIN_PASSES
+        && !rows.iter().any(|row| patterns::TOTALS.is_match(row.text));
+    let names_failures = rows.iter().any(|row| row.role == Role::Heading);
     let mut has_failed = false;
     for at in 0..rows.len() {
         let points_at_source = rows.get(at + 1).is_some_and(|next| arrow_place(next.text).is_some());
         let Row { role, text, parent, .. } = rows[at];
         has_failed |= matches!(role, Role::Error | Role::Summary) || text.contains("FAIL");
         match role {
+            Role::Plain | Role::Pass if names_failures && patterns::PROGRESS.is_match(text) => {
+                rows[at].role = Role::Noise;
+            }
             Role::Pass if few_passes => rows[at].role = Role::Plain,
             Role::Pass => {
                 // Go prints what a test logged between its start and its verdict.
@@ -80,9 +91,16 @@ fn settle_roles(rows: &mut [Row]) {
                     above = rows[suite].parent.filter(|&outer| outer + 1 == suite);
                 }
             }
-            // Some compilers quote a line with no gutter, and only put carets under it.
-            _ if at > 0 && rows.get(at + 1).is_some_and(is_carets) && opens_with_place(&rows[at - 1]) => {
+            // Rust's test harness calls each test through a closure of its name.
+            Role::Frame if at >= 2 && is_closure_of(text, rows[at - 2].text) => {
+                rows[at..].iter_mut().take(2).filter(|it| it.role == Role::Frame).for_each(|it| it.role = Role::Noise);
+            }
+            _ if at > 0 && (is_underlined_source(rows, at) || excerpts::is_deletion(&rows[at], &rows[at - 1])) => {
                 rows[at].role = Role::Excerpt;
+            }
+            // However it sounds, it is source.
+            Role::Error | Role::Warning | Role::Summary if python_frame_of(rows, at).is_some_and(|it| it + 1 == at) => {
+                rows[at].role = Role::Plain;
             }
             // Far from any numbered line, a bar is a table's or a tree's, and not a gutter.
             Role::Excerpt if !rows[at.saturating_sub(6)..rows.len().min(at + 3)].iter().any(is_numbered) => {
@@ -104,8 +122,26 @@ fn settle_roles(rows: &mut [Row]) {
     }
 }
 
-pub fn is_carets(row: &Row) -> bool {
-    row.role == Role::Blank && row.text.contains('^')
+/// Some compilers quote a line with no bar in its gutter, and only put marks under it.
+fn is_underlined_source(rows: &[Row], at: usize) -> bool {
+    let (above, row) = (&rows[at - 1], &rows[at]);
+    let is_numbered = || places::number(row.text.trim_start()).is_some_and(|(_, code)| code.starts_with(' '));
+    let is_of_library = || above.role == Role::Frame && patterns::LIBRARY.is_match(above.text);
+    rows.get(at + 1).is_some_and(|next| excerpts::is_underline(next.text))
+        && ((opens_with_place(above) && !is_of_library()) || is_numbered())
+}
+
+/// Python prints a frame's source, and on request its variables, indented under it.
+pub fn python_frame_of(rows: &[Row], at: usize) -> Option<usize> {
+    let is_python = |text: &str| text.contains(".py\", line ") || (text.contains(".py:") && text.contains(": in "));
+    let is_frame =
+        |&frame: &usize| rows[frame].role == Role::Frame && is_python(prefix(rows[frame].text, JUDGED_BYTES));
+    rows[at].parent.filter(is_frame)
+}
+
+fn is_closure_of(frame: &str, callee: &str) -> bool {
+    let function = frame.strip_suffix("::{{closure}}").and_then(|frame| frame.rsplit(' ').next());
+    function.is_some() && function == callee.rsplit(' ').next()
 }
 
 fn is_numbered(row: &Row) -> bool {
@@ -150,7 +186,7 @@ fn body_end(rows: &[Row], start: usize) -> usize {
             Role::Noise if is_deeper && !after_gap => true,
             Role::Blank | Role::Pass | Role::Noise | Role::Kept | Role::Item | Role::Heading => false,
             Role::Frame => is_deeper || !after_gap,
-            Role::Excerpt => true,
+            Role::Excerpt | Role::Change | Role::Context | Role::Source | Role::Surplus => true,
             _ if classify::is_remark(row.text) => is_deeper || !after_gap,
             Role::Summary => is_deeper && !after_gap && head.role == Role::Heading,
             Role::Error => {
@@ -159,7 +195,7 @@ fn body_end(rows: &[Row], start: usize) -> usize {
             Role::Finding | Role::Warning => is_deeper && (head.role == Role::Heading || !opens_with_place(row)),
             Role::Plain => is_deeper && (!after_gap || head.role != Role::Warning),
         };
-        if !belongs {
+        if !belongs || (head.report.is_some() && row.report != head.report) {
             break;
         }
         end = at + 1;

@@ -3,14 +3,16 @@
 use rustc_hash::FxHashMap;
 
 use super::classify::Role;
-
+use super::excerpts;
 use super::plan::{Plan, Rank};
 use super::records::Row;
 use crate::digest::outliers::{self, Cell};
-use crate::digest::shorten;
 use crate::digest::template::{self, VARIABLE, grouped};
+use crate::digest::{patterns, shorten};
 
 const MIN_FOLDED: usize = 6;
+/// A test's own frames look alike, and each still tells something.
+const MIN_FOLDED_FRAMES: usize = 16;
 /// Lines that share only their first word need more company before they are taken for noise.
 const MIN_BY_FIRST_WORD: usize = 16;
 /// Bounds the comparisons for output in which no two lines are alike.
@@ -22,11 +24,18 @@ pub fn fold(rows: &[Row], loose: &[usize], plan: &mut Plan) {
     let of_role = |wanted: &'static [Role]| loose.iter().copied().filter(|&at| wanted.contains(&rows[at].role));
     let weight = |members: &[usize]| members.iter().map(|&at| rows[at].weight).sum::<usize>();
     let mut unfolded = Vec::new();
-    for members in clusters(rows, of_role(&[Role::Plain, Role::Frame, Role::Excerpt])) {
-        if weight(&members) >= MIN_FOLDED {
+    let may_fold = |&at: &usize| match rows[at].role {
+        Role::Excerpt => rows[at].report.is_none() && !excerpts::is_marked(rows[at].text, rows.get(at + 1)),
+        Role::Frame => rows[at].report.is_none() || !patterns::LIBRARY.is_match(rows[at].text),
+        _ => true,
+    };
+    let foldable = of_role(&[Role::Plain, Role::Frame, Role::Excerpt]).filter(may_fold);
+    for members in grouped(foldable, |&at| rows[at].report).into_iter().flat_map(|it| clusters(rows, it.into_iter())) {
+        let is_trace = rows[members[0]].report.is_some() && rows[members[0]].role == Role::Frame;
+        if weight(&members) >= if is_trace { MIN_FOLDED_FRAMES } else { MIN_FOLDED } {
             fold_cluster(rows, &members, plan);
         } else {
-            unfolded.extend(members);
+            unfolded.extend(members.into_iter().filter(|&at| rows[at].report.is_none()));
         }
     }
     unfolded.sort_unstable();
@@ -77,7 +86,10 @@ fn fold_cluster(rows: &[Row], members: &[usize], plan: &mut Plan) {
     odd.iter().for_each(|&at| plan.ranks[at] = Rank::Notable);
     let Some(&first) = regular.first() else { return };
     let count = regular.iter().map(|&at| rows[at].weight).sum::<usize>() - 1;
-    let is_scaffolding = rows[first].role != Role::Plain || !rows[first].text.contains(char::is_alphanumeric);
+    let is_scaffolding = match rows[first].role {
+        Role::Plain => !rows[first].text.contains(char::is_alphanumeric),
+        role => role != Role::Frame || rows[first].report.is_none(),
+    };
     plan.ranks[first] = if is_scaffolding { Rank::Dropped } else { Rank::Ordinary };
     // A short list of names costs little, and is often what was asked for.
     let names = (count <= 40).then(|| {
@@ -104,7 +116,18 @@ pub fn difference(shown: &str, other: &str) -> String {
     let is_clock = |token: &str| token.matches(':').count() >= 2 && token.starts_with(|c: char| c.is_ascii_digit());
     let is_progress = |token: &str| token.ends_with("%]") || token == "[";
     let new = template::tokens(other).filter(|token| !known.contains(token) && !is_clock(token) && !is_progress(token));
-    shorten::line(new.collect::<Vec<_>>().join(" ").trim_end_matches([',', ';']), 120).into_owned()
+    shorten::line(new.map(without_odd_brackets).collect::<Vec<_>>().join(" ").trim_end_matches([',', ';']), 120)
+        .into_owned()
+}
+
+fn without_odd_brackets(token: &str) -> &str {
+    const OPENING: [char; 3] = ['(', '[', '{'];
+    const CLOSING: [char; 3] = [')', ']', '}'];
+    match (token.contains(OPENING), token.contains(CLOSING)) {
+        (true, false) => token.trim_start_matches(OPENING),
+        (false, true) => token.trim_end_matches([',', ';']).trim_end_matches(CLOSING),
+        _ => token,
+    }
 }
 
 /// Many lines of counts, one for each package or test binary, become the last of them and their sums.
@@ -118,7 +141,7 @@ fn fold_counts(rows: &[Row], summaries: impl Iterator<Item = usize>, plan: &mut 
         for &at in &members {
             plan.ranks[at] = Rank::Folded;
             let words: Vec<&str> =
-                template::tokens(rows[at].text).map(|word| word.trim_matches([',', ';', '.', '('])).collect();
+                template::tokens(rows[at].text).map(|word| word.trim_matches([',', ';', '.', '(', ')'])).collect();
             for pair in words.windows(2) {
                 let (number, name) = match pair[0].strip_suffix(':') {
                     Some(name) if pair[1].parse::<u64>().is_ok() && words.len() > 4 => (pair[1], name),

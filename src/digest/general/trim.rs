@@ -3,14 +3,11 @@
 //! Unlike a digest it chooses nothing: a line goes only if it is known to say nothing, or repeats another.
 
 use super::classify::{self, Role};
+use super::quotes::Restatement;
 use crate::digest::rules::Rules;
 use crate::digest::terminal::Line;
 use crate::digest::wording::{self, Tone};
 use crate::digest::{patterns, places};
-
-/// Node states a comparison as a diff, and then again under these keys.
-const DIFF_LEGEND: &str = "+ actual - expected";
-const RESTATING_KEYS: [&str; 3] = ["expected:", "actual:", "operator:"];
 
 type Row<'a> = (Role, &'a str);
 
@@ -34,22 +31,16 @@ fn is_library_frame((role, text): Row) -> bool {
 
 fn telling<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
     let has_own_place = |&(_, text): &Row| places::places(text).next().is_some() && !patterns::LIBRARY.is_match(text);
-    let (mut kept, mut has_diff, mut has_place, mut restated_under) = (Vec::<Row>::new(), false, false, None);
+    let (mut kept, mut has_place, mut restatement) = (Vec::<Row>::new(), false, Restatement::default());
     for (at, &(role, text)) in rows.iter().enumerate() {
-        if role == Role::Heading {
-            (has_diff, has_place) = (false, false);
-        }
-        has_diff |= text.trim_start().starts_with(DIFF_LEGEND);
-        has_place |= has_own_place(&(role, text));
-        restated_under = restated_under.filter(|&key| indent(text) > key).or_else(|| {
-            (has_diff && RESTATING_KEYS.iter().any(|key| text.trim_start().starts_with(key))).then(|| indent(text))
-        });
+        has_place = (has_place && role != Role::Heading) || has_own_place(&(role, text));
+        let is_restated = restatement.covers(role, text);
         let is_progress = at == 0 && text.chars().all(|mark| ".FEsx".contains(mark));
         let is_idle = role == Role::Noise
             || (role == Role::Pass && !patterns::QUOTED_CODE.is_match(text))
             || is_progress
             || patterns::ORNAMENT.is_match(text)
-            || restated_under.is_some()
+            || is_restated
             // The frames before the first of the project's own are where the failure arose.
             || (has_place && is_library_frame((role, text)))
             || (text.is_empty() && kept.last().is_some_and(|(_, last)| last.is_empty()));
@@ -89,5 +80,8 @@ fn without_shared_words<'a>(heading: &'a str, first: &str) -> &'a str {
 /// Only places change. A path in a compared value could be the very difference.
 fn relative(line: &str, root: &str) -> String {
     let inside = places::places(line).filter_map(|place| Some((place.path, place.path.strip_prefix(root)?)));
-    inside.fold(line.to_owned(), |line, (path, relative)| line.replacen(path, relative, 1))
+    inside.fold(line.to_owned(), |line, (path, relative)| {
+        let address = format!("file://{path}");
+        line.replacen(if line.contains(&address) { &address } else { path }, relative, 1)
+    })
 }

@@ -14,6 +14,14 @@ pub struct Run {
     pub failures: Vec<String>,
     /// Whether those are names of tests, and not a compiler's messages.
     pub are_tests: bool,
+    /// How many tests ran, if the runner said so.
+    #[serde(default)]
+    pub ran: Option<u64>,
+    #[serde(default)]
+    pub skipped: u64,
+    /// It stopped before some of its tests or checks.
+    #[serde(skip)]
+    pub is_cut_short: bool,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -189,6 +189,7 @@ fn report(session: &Session, args: &Args, job: &Job, status: Status, mut notes: 
     let short = is_short.then(|| String::from_utf8(capture.recent().to_vec()).ok()).flatten();
     let captured = capture.finish(hints, budget);
     notes.extend(captured.problems);
+    let tally = captured.digest.failures.tally.or_else(|| digest::tally(&captured.digest.text));
     let failures = match captured.digest.failures {
         _ if exit_code == Some(0) => digest::Failures::default(),
         _ if has_failed && bytes > 0 && !captured.digest.left_out => {
@@ -201,6 +202,11 @@ fn report(session: &Session, args: &Args, job: &Job, status: Status, mut notes: 
         run.failures.extend(failures.names);
         run.failures.truncate(if exit_code == Some(0) { 0 } else { digest::Failures::MAX_NAMES });
         run.are_tests |= failures.are_tests;
+        run.is_cut_short |= failures.is_cut_short;
+        if let Some(tally) = tally {
+            run.ran = Some(run.ran.unwrap_or(0).saturating_add(tally.ran));
+            run.skipped = run.skipped.saturating_add(tally.skipped);
+        }
         let before = (status == Status::Exited).then(|| runs::replace(folder, command, run)).flatten();
         let has_fixed_tests = !has_failed && before.as_ref().is_some_and(|before| before.are_tests);
         (before.map(|before| Changes::between(before, run, has_failed)), failures.are_tests || has_fixed_tests)

@@ -48,6 +48,8 @@ pub struct Changes {
     still_failing: Vec<String>,
     /// Failures that are gone only because the run now stops before them.
     not_reached: Vec<String>,
+    /// Failures that are gone from a run that stopped early or skipped more, so that it may not have come to them.
+    fixed_or_not_run: Vec<String>,
     /// Another failure leads this run than led the last.
     #[serde(skip)]
     pub is_first_new: bool,
@@ -60,25 +62,46 @@ impl Changes {
         let mut take = |name: &String| gone.iter().position(|old| old == name).map(|at| gone.remove(at)).is_some();
         let (still_failing, new): (Vec<_>, Vec<_>) = now.failures.iter().cloned().partition(|name| take(name));
         let stops_earlier = has_failed && (now.failures.is_empty() || (before.are_tests && !now.are_tests));
-        let (fixed, not_reached) = if stops_earlier { (Vec::new(), gone) } else { (gone, Vec::new()) };
+        let ran_fewer = before.are_tests
+            && before.ran.zip(now.ran).is_some_and(|(earlier, ran)| ran < earlier || now.skipped > before.skipped);
+        // A file that cannot be loaded fails under its own name, with which those of its tests start.
+        let failed_files: HashSet<&str> = new.iter().filter(|it| !is_in_file(it)).map(|it| file_of(it)).collect();
+        let is_unloaded = |name: &String| now.is_cut_short && failed_files.contains(file_of(name));
+        let (not_reached, gone): (Vec<_>, Vec<_>) =
+            gone.into_iter().partition(|name| stops_earlier || (ran_fewer && now.ran == Some(0)) || is_unloaded(name));
+        let (fixed, fixed_or_not_run) =
+            if ran_fewer || now.is_cut_short { (Vec::new(), gone) } else { (gone, Vec::new()) };
         let is_first_new = now.failures.first() != first_before.as_ref();
-        Changes { fixed, new, still_failing, not_reached, is_first_new }
+        Changes { fixed, new, still_failing, not_reached, fixed_or_not_run, is_first_new }
     }
 
     fn describe(&self) -> String {
         let parts = [
             ("fixed", &self.fixed),
+            ("fixed or not run", &self.fixed_or_not_run),
             ("new", &self.new),
             ("still failing", &self.still_failing),
             ("not reached", &self.not_reached),
         ];
         let describe = |(what, names): (&str, &Vec<String>)| {
-            let mut distinct = names.clone();
-            distinct.dedup();
+            let once = |same: &[String]| match same.len() {
+                1 => same[0].clone(),
+                count => format!("{} ({count} times)", same[0]),
+            };
+            let distinct: Vec<String> = names.chunk_by(|a, b| a == b).map(once).collect();
             (!names.is_empty()).then(|| format!("\n  {} {what}: {}", names.len(), shortened_list(&distinct, "; ", 240)))
         };
         format!("since the last run:{}", parts.into_iter().filter_map(describe).collect::<String>())
     }
+}
+
+/// Whether a name is that of a test inside a file, as in `a.py::test_b` and `a.test.ts > b`.
+fn is_in_file(name: &str) -> bool {
+    name.contains("::") || name.contains(" > ")
+}
+
+fn file_of(name: &str) -> &str {
+    name.split([' ', ':']).next().unwrap_or(name)
 }
 
 impl Report {
