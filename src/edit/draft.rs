@@ -25,6 +25,8 @@ pub struct Draft<'a> {
     pub places: usize,
     /// The addresses of functions whose callers have been changed or listed, so that the feedback need not.
     pub followed: Vec<String>,
+    /// The old and the new name of each renamed symbol.
+    pub renamed: Vec<String>,
     /// What renames, moves and new parameters did not touch.
     pub left: Vec<Left>,
 }
@@ -40,6 +42,7 @@ impl<'a> Draft<'a> {
             summaries: Vec::new(),
             places: 0,
             followed: Vec::new(),
+            renamed: Vec::new(),
             left: Vec::new(),
         }
     }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde::Serialize;
 
 use super::content::Change;
-use super::draft::as_overlay;
+use super::draft::{Draft, as_overlay};
 use super::{Caller, earlier, reach, unresolved};
 use crate::analysis::diff::{self, How, LineDiff, SymbolChange, Versions};
 use crate::analysis::navigation::{self, Confidence, Meaning, Role, Target};
@@ -82,9 +82,15 @@ fn place(snapshot: &Snapshot, file: File, span: Span, confidence: Option<Confide
     }
 }
 
-/// The callers of the `followed` addresses have been seen to.
-pub fn prepare(caller: &Caller, changes: &[Change], followed: &[String]) -> Result<Prepared> {
-    let Caller { workspace, cancelled, .. } = *caller;
+/// Whether two signatures differ in nothing but `renamed` names, and the colon of a shorthand that was spelled out.
+fn differ_by_rename(was: &str, is: &str, renamed: &[String]) -> bool {
+    let is_kept =
+        |token: &&str| *token != ":" && !renamed.iter().flat_map(|it| diff::tokens(it)).any(|it| it == *token);
+    !renamed.is_empty() && diff::tokens(was).filter(is_kept).eq(diff::tokens(is).filter(is_kept))
+}
+
+pub fn prepare(draft: &Draft, changes: &[Change]) -> Result<Prepared> {
+    let (Caller { workspace, cancelled, .. }, followed) = (*draft.caller, &draft.followed);
     let is_origin = |path: &RelPath| changes.iter().any(|change| change.moved_from.as_ref() == Some(path));
     let is_code = |change: &Change| {
         let text = change.after.text().or(change.before.text()).map_or("", |text| text);
@@ -111,7 +117,10 @@ pub fn prepare(caller: &Caller, changes: &[Change], followed: &[String]) -> Resu
             let (was, is) = (signature(&files[old.file].old, old.id)?, signature(&files[new?.file].new, new?.id)?);
             // The last one left of `const a = …, b = …` takes over the keyword.
             let is_declarator = symbol.kind == Kind::Function && symbol.signature.start == symbol.name_span.start;
-            Some(was != is && (diff::accepts_old_uses(&symbol.name, &was, &is) || is_declarator && is.ends_with(&was)))
+            let fits = diff::accepts_old_uses(&symbol.name, &was, &is)
+                || is_declarator && is.ends_with(&was)
+                || differ_by_rename(&was, &is, &draft.renamed);
+            Some(was != is && fits)
         };
         match change.how {
             How::Signature if followed.contains(&symbols::address(&document.path, &document.facts, old.id)) => None,

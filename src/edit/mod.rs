@@ -157,7 +157,7 @@ fn attempt(caller: &Caller, task: &Task) -> Result<Outcome> {
     let changes = draft.take_changes();
     // An undo may well bring back a file that was broken.
     check(&mut draft, &changes, caller.force || undone.is_some()).map_err(|refusal| unwritten(refusal, ""))?;
-    let prepared = feedback::prepare(caller, &changes, &draft.followed);
+    let prepared = feedback::prepare(&draft, &changes);
     let mut id = None;
     if !caller.dry_run && !changes.is_empty() {
         if (caller.cancelled)() {

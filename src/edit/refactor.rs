@@ -6,7 +6,7 @@ use super::content::Content;
 use super::draft::{self, Draft};
 use super::journal::SEND_AGAIN;
 use crate::analysis::parameter::{self, Addition};
-use crate::analysis::rename::{self, FileEdits, Left, Renaming};
+use crate::analysis::rename::{self, FileEdits, Renaming};
 use crate::analysis::{relocate, symbols};
 use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
@@ -58,6 +58,7 @@ pub fn rename(draft: &mut Draft, given: &str, new: &str) -> Result<()> {
         rename::plan(snapshot, &subject, new, caller.force).map(|renaming| (subject.name, renaming))
     })??;
     apply(draft, &renaming.files)?;
+    draft.left.extend_from_slice(&renaming.left);
     for (from, to) in &renaming.moves {
         relocate_entry(draft, from, to)?;
     }
@@ -68,9 +69,7 @@ pub fn rename(draft: &mut Draft, given: &str, new: &str) -> Result<()> {
     let done = format!("renamed {old} to {new} in {}", counted(places, "place"));
     summarise(draft, done, "what was ", &renaming.also, renaming.unfollowed);
     draft.places += places;
-    draft
-        .left
-        .extend(renaming.left.iter().map(|left| Left { path: renaming.moved(&left.path).clone(), ..left.clone() }));
+    draft.renamed.extend([old, new.to_owned()]);
     Ok(())
 }
 
@@ -101,9 +100,6 @@ pub fn move_file(draft: &mut Draft, from: &RelPath, to: &str) -> Result<()> {
         draft.notes.extend(relocation.notes);
         draft.left.extend(relocation.left);
     }
-    for left in draft.left.iter_mut().filter(|left| left.path == *from) {
-        left.path = target.clone();
-    }
     relocate_entry(draft, from, &target)
 }
 
@@ -112,6 +108,7 @@ fn relocate_entry(draft: &mut Draft, from: &RelPath, to: &RelPath) -> Result<()>
         return Err(Code::Conflict.because(format!("delete it first, or choose another name; {to} exists")));
     }
     let content = take(draft, from)?;
+    draft.left.iter_mut().filter(|left| left.path == *from).for_each(|left| left.path = to.clone());
     let origin = draft.file(from)?.moved_from.take().unwrap_or_else(|| from.clone());
     let file = draft.file(to)?;
     (file.after, file.moved_from) = (content, Some(origin).filter(|origin| origin != to));

@@ -1,12 +1,14 @@
 //! The text that still names the old place after the imports have followed: in strings, manifests, scripts and docs.
 
+use super::php::is_in_name;
 use super::{Move, stem};
+use crate::analysis::rename::is_for_people;
 use crate::analysis::text_search::current_text;
 use crate::base::path::RelPath;
 use crate::db::{self, File, modules};
+use crate::syntax::Language;
 use crate::syntax::model::FILE;
 use crate::syntax::rules::Modules;
-use crate::syntax::{Form, Language};
 use crate::text::{Span, Text, words};
 use crate::workspace::Needle;
 
@@ -57,18 +59,9 @@ fn names(written: &str, folder: &RelPath, path: &RelPath) -> bool {
         || has_extension && plain.contains('/') && path.ends_with(&format!("/{}", plain.trim_start_matches('/')))
 }
 
-fn is_comment(path: &RelPath, text: &Text, at: u32) -> bool {
-    let line = text.line(text.line_of(at)).trim_start();
-    let marks = Language::of_path(path).map_or(&["#"][..], Language::comments);
-    let is_directive = ["#[", "#![", "#include", "//go:"].iter().any(|it| line.starts_with(it));
-    !is_directive && (line.starts_with("* ") || marks.iter().any(|mark| line.starts_with(mark)))
-}
-
 /// What a program reads is a `possible` use, and what only people read is a `mention`.
 fn kind_of(path: &RelPath, text: &Text, at: u32) -> &'static str {
-    let is_prose = path.has_extension(&["txt", "rst", "adoc", "po"]) && Language::of_path(path).is_none()
-        || Language::of_path(path).is_some_and(|it| it.form() == Form::Prose);
-    if is_prose || is_comment(path, text, at) { "mention" } else { "possible" }
+    if is_for_people(path, text, at) { "mention" } else { "possible" }
 }
 
 impl Move<'_> {
@@ -79,6 +72,9 @@ impl Move<'_> {
             Modules::Python => self.dotted_names().map(|(old, _)| old),
             Modules::Java if self.edits.contains_key(self.from) => {
                 Some(format!("{}.{}", self.snapshot.facts(self.file).model.def_name(FILE), stem(self.from)))
+            }
+            Modules::PHP if self.edits.contains_key(self.from) => {
+                Some(format!("{}\\{}", self.snapshot.facts(self.file).model.def_name(FILE), stem(self.from)))
             }
             _ => None,
         }
@@ -125,7 +121,14 @@ impl Move<'_> {
                 let written = text.slice(span);
                 let as_path = (names(written, &folder, self.from) || loses_name && written == self.from.file_name())
                     && !names(written, &folder, self.to);
-                let as_name = full.as_ref().is_some_and(|full| is_dotted_use(&path, &text, span, full));
+                let qualified =
+                    Span { start: text[..name.start as usize].trim_end_matches(is_in_name).len() as u32, ..name };
+                let is_qualified_as =
+                    |full: &str| text.slice(qualified).replace("\\\\", "\\").trim_start_matches('\\') == full;
+                let as_name = full.as_ref().is_some_and(|full| match full.contains('\\') {
+                    true => is_qualified_as(full) && !self.is_edited(&path, qualified),
+                    false => is_dotted_use(&path, &text, span, full),
+                });
                 if (as_path || as_name) && !self.is_settled(&path, &text, span) {
                     self.left.push((path.clone(), text.clone(), span, kind_of(&path, &text, span.start)));
                 }

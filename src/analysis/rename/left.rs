@@ -13,6 +13,7 @@ use crate::base::path::RelPath;
 use crate::db::{self, File, modules};
 use crate::syntax::model::{Expr, Flags};
 use crate::syntax::rules::Modules;
+use crate::syntax::{Form, Language};
 use crate::text::{self, Span, Text, words};
 use crate::workspace::{Needle, Snapshot};
 
@@ -26,6 +27,30 @@ pub struct Left {
     /// `possible` for a use that may mean the symbol, and `mention` for a word in a string, a comment or other text.
     pub kind: &'static str,
     pub text: String,
+    #[serde(skip)]
+    reading: Reading,
+}
+
+/// How a mention reads. Few are shown, so those that a program may act on come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Reading {
+    /// A whole string, or the name of an argument.
+    Key,
+    Text,
+    Prose,
+}
+
+impl Reading {
+    fn of(path: &RelPath, text: &Text, span: Span) -> Reading {
+        let (before, after) = (text.get(..span.start as usize), text.get(span.end as usize..));
+        let (before, after) = (before.unwrap_or_default(), after.unwrap_or_default());
+        let is_quoted = before.ends_with(['"', '\'']) && after.starts_with(['"', '\'']);
+        match is_for_people(path, text, span.start) {
+            true => Reading::Prose,
+            false if is_quoted || after.starts_with('=') => Reading::Key,
+            false => Reading::Text,
+        }
+    }
 }
 
 /// Where one stands, and its `kind`.
@@ -34,14 +59,25 @@ pub type Leftover = (RelPath, Arc<Text>, Span, &'static str);
 impl Left {
     pub(super) fn at(path: RelPath, text: &Text, span: Span, kind: &'static str) -> Left {
         let line = text.line_of(span.start);
-        Left { path, line, kind, text: text::prefix(text.line(line).trim(), MAX_LINE_BYTES).to_owned() }
+        let reading = if kind == "mention" { Reading::of(&path, text, span) } else { Reading::Key };
+        Left { path, line, kind, reading, text: text::prefix(text.line(line).trim(), MAX_LINE_BYTES).to_owned() }
     }
 
     /// Possible uses come first, and a line stands once.
     pub(super) fn sort(left: &mut Vec<Left>) {
-        left.sort_by(|a, b| (b.kind, &a.path, a.line).cmp(&(a.kind, &b.path, b.line)));
+        left.sort_by(|a, b| (&a.path, a.line, b.kind, a.reading).cmp(&(&b.path, b.line, a.kind, b.reading)));
         left.dedup_by(|a, b| (a.kind, &a.path, a.line) == (b.kind, &b.path, b.line));
+        left.sort_by_key(|left| (left.kind == "mention", left.reading));
     }
+}
+
+/// Whether `at` lies in prose, a translation or a line of comment.
+pub fn is_for_people(path: &RelPath, text: &Text, at: u32) -> bool {
+    let (language, line) = (Language::of_path(path), text.line(text.line_of(at)).trim_start());
+    let is_prose = language.map_or(path.has_extension(&["txt", "rst", "adoc", "po"]), |it| it.form() == Form::Prose);
+    let marks = language.map_or(&["#"][..], Language::comments);
+    let is_directive = ["#[", "#![", "#include", "//go:", "/// <reference"].iter().any(|it| line.starts_with(it));
+    is_prose || !is_directive && (line.starts_with("* ") || marks.iter().any(|mark| line.starts_with(mark)))
 }
 
 /// The lines as they will stand.
@@ -56,7 +92,7 @@ pub fn as_edited(leftovers: Vec<Leftover>, files: &[FileEdits]) -> Vec<Left> {
         let earlier = file.edits.iter().take_while(|(edit, _)| edit.end <= span.start);
         let start = earlier.fold(span.start, |start, (edit, new)| start + new.len() as u32 - (edit.end - edit.start));
         let text = edited.entry(&file.path).or_insert_with(|| Text::new(file.new_text()));
-        left.push(Left::at(path, text, Span { start, end: start }, kind));
+        left.push(Left::at(path, text, Span { start, end: start + (span.end - span.start) }, kind));
     }
     Left::sort(&mut left);
     left

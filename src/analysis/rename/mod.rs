@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use self::family::Part;
 pub use self::left::Left;
-pub(super) use self::left::{Leftover, as_edited, leftovers};
+pub(super) use self::left::{Leftover, as_edited, is_for_people, leftovers};
 pub(super) use self::rules::fixed_by;
 pub use self::subject::{Subject, are_one, stand_ins, subject_at};
 use super::symbols;

@@ -86,7 +86,10 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
             let given = qualified(request, given);
             context.query(|snapshot| {
                 let found = context.symbol(snapshot, &given)?;
-                let name = symbols::name_in_file(snapshot.facts(found.file), found.id);
+                // The history of a field that an assignment makes is that of the function around it.
+                let facts = snapshot.facts(found.file);
+                let around = facts.enclosing(facts.symbol(found.id).span.start).filter(|_| !facts.is_listed(found.id));
+                let name = symbols::name_in_file(facts, around.unwrap_or(found.id));
                 Ok(Trail { path: snapshot.path(found.file).clone(), name })
             })?
         })?);

@@ -19,6 +19,8 @@ fn every_tool_finds_an_assigned_field() {
     }
     assert_eq!(lines(&["search", "S.val"]), [3]);
     has(&refusal(sandbox.run(&["graph", "T.val"]), "no_match"), &["s.py#S.val", "inherited"]);
+    sandbox.commit("start with one");
+    has(&sandbox.ok(&["git", "log", "--symbol", "S.val"]), &["start with one"]);
     assert!(!sandbox.run(&["read", "s.py", "--mode", "outline"]).ok().contains("val"));
     has(&refused(&sandbox, json!([{"symbol": "S.val", "delete": true}]), "bad_argument"), &["no declaration"]);
 }

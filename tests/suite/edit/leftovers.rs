@@ -136,3 +136,20 @@ fn a_friend_declaration_is_no_call() {
     );
     has(&answer, &["1 possible use", "a.cpp:2 friend"]);
 }
+
+#[test]
+fn mentions_that_a_program_may_read_come_first() {
+    let answer =
+        check("size", "n", "//- /a.md\nIts size.\n//- /b.py\ndef «size|n»(): ...\nlog('no size')\nfind('size')\n");
+    let places = ["b.py:3 ", "b.py:2 ", "a.md:1 "].map(|place| answer.find(place).unwrap());
+    assert!(places.is_sorted(), "{answer}");
+}
+
+#[test]
+fn a_renamed_type_changes_no_signature() {
+    let fixture = "//- /a.py\nclass «Box|Crate»: ...\ndef f(b: «Box|Crate»): ...\nf(1)\n";
+    let answer = check("Box", "Crate", fixture);
+    assert!(!answer.contains("signature"), "{answer}");
+    let edits = json!([{"symbol": "Box", "rename": "Crate"}, {"path": "a.py", "old": "f(b:", "new": "f(a, b:"}]);
+    has(&edit(&Sandbox::new(&fixture.replace("«Box|Crate»", "Box")), edits), &["f changed its signature"]);
+}

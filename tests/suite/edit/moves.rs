@@ -194,3 +194,41 @@ fn what_a_move_breaks_and_cannot_mend_is_named() {
     let go = "//- /go.mod\nmodule m\n//- /a/u.go\npackage a\ntype User struct{}\n//- /a/h.go\npackage a\nfunc H(u User, n int) {}\n";
     has(&answer("a/h.go", "b/h.go", go), &["no longer resolve", "b/h.go:2 User"]);
 }
+
+#[test]
+fn a_php_class_takes_the_namespace_of_its_folder() {
+    let answer = check(
+        "src/Cart.php",
+        "src/Model/Cart.php",
+        r#"
+//- /composer.json
+{"autoload": {"psr-4": {"App\\": "src/"}}}
+//- /src/«|Model/»Cart.php
+<?php
+namespace App«|\Model»;
+
+«|use App\Item;
+use App\Tax;
+»use Other\Log;
+
+class Cart { function f(Item $a, Tax\Rate $b, Log $c): Cart {} }
+//- /src/Tax/Rate.php
+<?php
+namespace App\Tax;
+use App«|\Model»\Cart;
+class Rate { function f(Cart $a, \App«|\Model»\Cart $b) {} }
+//- /src/Item.php
+<?php
+namespace App;«|
+
+use App\Model\Cart;»
+
+class Item { function f(Cart $a) {} }
+//- /m.php
+<?php
+use App\{Cart, Item};
+$name = "App\\Cart";
+"#,
+    );
+    has(&answer, &["2 possible uses", "m.php:2 ", "m.php:3 "]);
+}
