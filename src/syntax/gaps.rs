@@ -183,7 +183,12 @@ mod tests {
     fn every_pattern_compiles() {
         for language in super::Language::all() {
             let own = super::GAPS.iter().filter(|it| it.languages.contains(&language.of_code().name()));
-            assert_eq!(super::patterns(language).count(), own.map(|it| it.patterns.len()).sum(), "{}", language.name());
+            assert_eq!(
+                super::patterns(language).count(),
+                own.map(|it| it.patterns.len()).sum::<usize>(),
+                "{}",
+                language.name()
+            );
         }
     }
 }

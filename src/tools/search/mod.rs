@@ -200,7 +200,8 @@ impl Search<'_> {
         }
         let is_regex = self.query.contains('\\') || self.query.contains("(?");
         if matches!(mode, Mode::Auto)
-            && let Some(Err(error)) = is_regex.then(|| regex_syntax::ast::parse::Parser::new().parse(self.query))
+            && is_regex
+            && let Err(error) = regex_syntax::ast::parse::Parser::new().parse(self.query)
         {
             let query = crate::text::prefix(self.query, 80);
             return Ok(format!("no line holds the text `{query}`, and it was not read as a regex: {}", error.kind()));
