@@ -205,8 +205,7 @@ fn abridge(rows: &[Row], report: Range<usize>, new: &[usize], plan: &mut Plan) {
     let place = origin(&rows[report.clone()]).map(|(at, ..)| report.start + at);
     let (mut message, mut taken) = ("", 0);
     plan.lower(report.start, if new.is_empty() { Rank::Further } else { Rank::Failure });
-    for at in report.start + 1..report.end {
-        let row = &rows[at];
+    for (at, row) in (report.start + 1..).zip(&rows[report.start + 1..report.end]) {
         let value = row.text.split_once(": ").map(|(_, value)| value.trim().trim_matches('"'));
         let is_told = plan.ranks[at] <= Rank::Further && !row.role.is_code() && row.role != Role::Frame;
         // Half of a change would mislead.
