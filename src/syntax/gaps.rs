@@ -32,7 +32,8 @@ const GAPS: [Gaps; 10] = [
             r"\bexport (type) \*|\bimport (defer) \*",
             r"[<,]\s*(in out|in|out) +[A-Z]",
             r#"\bfrom *["'][^"'\n]*["'] *((?:with|assert) *\{[^{}]*\})"#,
-            r"\b(accessor) +[\w#]",
+            r"\b(accessor) +[\w#]|\bkeyof (readonly) ",
+            r"^\s*(global) *\{",
             r"\bfor *(?:await *)?\(((?:await )?using) \w",
         ],
     },
@@ -44,6 +45,10 @@ const GAPS: [Gaps; 10] = [
             r"[(,]\s*(?<name>(?:const +)?\w+(?: +const)? *\*[ *]*)[,)]",
             // A macro that opens a loop.
             r"^\s*(\w*(?i:for_?each|for_all|iterate)\w* *\((?:[^();{}]|\([^();{}]*\))*\))\s*[{\w]",
+            // A macro that qualifies a declaration, or stands for a whole one.
+            r"[\w*] +(__[a-z_]+)\b *[\w*;=,]|\((__[a-z_]+) +\w|\(([A-Z_]+) *\*\w+\) *\(",
+            r"^((?:static +)?[A-Z][A-Z_0-9]+\((?:[^();{}]|\([^();{}]*\))*\);?)[ \t\r]*$",
+            r"^# *define +\w+\([\w, ]*\w(\.\.\.)\)",
             r"\bcase [^:;\n]*?(\.\.\.[^:;\n]+):",
             r"\bgoto *(\*)|[=,({] *(&&)\w",
             r"\w:(?<end>\s)\s*\}",

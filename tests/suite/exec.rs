@@ -249,6 +249,8 @@ fn a_receipt_gives_back_all_that_was_left_out() {
             .ends_with("\n1198: stored row 1198\n1199: stored row 1199\n")
     );
     assert!(sandbox.ok(&["read", &receipt, "--query", "quotas of disks?("]).contains("1201: error: disk quota"));
+    let bracket = receipt_in(&sandbox.ok(&["exec", &format!("{FLOOD}; echo 'vars: map[a]'")]));
+    assert!(sandbox.ok(&["read", &bracket, "--query", "vars: map["]).contains("1 line with a match"));
     assert!(sandbox.ok(&["read", &receipt, "--budget", "100"]).contains(&format!("read {receipt}:")));
 
     let file = sandbox.parsimon_home().join("state/receipts").join(&receipt[8..]);
