@@ -4,7 +4,7 @@ use super::navigation::{self, Meaning, Role, UseSite};
 use super::{graph, hierarchy, roles, symbols};
 use crate::db::{File, SymbolRef};
 use crate::syntax::Kind;
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, margin};
 use crate::workspace::Snapshot;
 
 const MAX_SUBJECTS: usize = 2;
@@ -46,7 +46,7 @@ fn code_start(text: &Text, line: u32) -> u32 {
 }
 
 fn indent(text: &Text, line: u32) -> usize {
-    text.line(line).len() - text.line(line).trim_start().len()
+    margin(text.line(line)).len()
 }
 
 fn function_at(snapshot: &Snapshot, file: File, line: u32) -> Option<SymbolRef> {

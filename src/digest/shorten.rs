@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::wording::{self, Tone};
-use crate::text::prefix;
+use crate::text::{margin, prefix};
 
 /// Keeps the start and the end of a long line, and the place between them that speaks of an error.
 pub fn line(text: &str, limit: usize) -> Cow<'_, str> {
@@ -34,7 +34,7 @@ fn cut(part: &str) -> String {
 /// Without padding and ruled lines. Indentation stays.
 pub fn squeezed(text: &str) -> String {
     let body = text.trim();
-    let mut out = prefix(&text[..text.len() - text.trim_start().len()], 12).to_owned();
+    let mut out = prefix(margin(text), 12).to_owned();
     let (mut previous, mut run) = ('\0', 0);
     for c in body.chars() {
         run = if c == previous { run + 1 } else { 1 };

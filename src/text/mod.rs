@@ -17,6 +17,11 @@ pub fn prefix(text: &str, bytes: usize) -> &str {
     &text[..text.floor_char_boundary(bytes)]
 }
 
+/// The white space that opens a line.
+pub fn margin(line: &str) -> &str {
+    &line[..line.len() - line.trim_start().len()]
+}
+
 /// `3 files`, `1 file`. The noun must take a plain `s`.
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

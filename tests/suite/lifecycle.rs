@@ -409,6 +409,19 @@ fn a_file_that_crashes_its_grammar_costs_only_itself() {
     check_worker_failure("deep.py", &format!("{nested}{:600}return f'{{1}}'\n", ""), "the parser crashed");
 }
 
+/// A file that reaches the cap would cost each run of the suite a gigabyte.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_worker_caps_its_own_memory() {
+    let sandbox = Sandbox::new("");
+    let mut worker = sandbox.command(&["parse-worker"]).stdin(std::process::Stdio::piped()).spawn().unwrap();
+    let is_cap = |line: &str| line.starts_with("Max data size") && line.contains(&(1u64 << 30).to_string());
+    let limits = format!("/proc/{}/limits", worker.id());
+    wait_until("the cap is set", || std::fs::read_to_string(&limits).unwrap().lines().any(is_cap));
+    drop(worker.stdin.take());
+    assert!(worker.wait().unwrap().success());
+}
+
 /// It uses up the worker's 10 s of processor time.
 #[test]
 fn a_file_that_hangs_its_grammar_costs_only_itself() {

@@ -10,7 +10,7 @@ use super::Versions;
 use super::renames::{Bag, best_pairs};
 use super::signature::{normalised, tokens};
 use crate::syntax::{Kind, Symbol, SymbolId};
-use crate::text::Span;
+use crate::text::{Span, margin};
 use crate::workspace::Document;
 
 /// Shorter definitions look alike by chance, so they count as renamed only when nothing else differs.
@@ -77,7 +77,7 @@ impl<'a> Side<'a> {
     fn own_text(&self) -> u64 {
         let (text, span, mut hasher) = (&self.document.text, self.symbol().span, FxHasher::default());
         let first_line = text.line(text.line_of(span.start));
-        let indent = &first_line[..first_line.len() - first_line.trim_start().len()];
+        let indent = margin(first_line);
         let mut take = |start: u32, end: u32| {
             let lines = text.slice(Span { start, end }).lines().map(str::trim_end);
             let lines = lines.filter(|line| !matches!(line.trim_start(), "" | "," | ";"));

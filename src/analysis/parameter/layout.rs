@@ -1,7 +1,7 @@
 //! Where a new item goes in a list, so that it is laid out as its neighbours are.
 
 use crate::syntax::lists::{Enclosure, List};
-use crate::text::{Span, Text};
+use crate::text::{Span, Text, margin};
 
 pub type Insertions = Vec<(Span, String)>;
 
@@ -13,7 +13,7 @@ fn at(offset: u32, text: String) -> (Span, String) {
 fn line_break(text: &Text, list: &List, item: Span) -> Option<String> {
     let start = text.line_start(text.line_of(item.start)) as usize;
     let before = &text[start..item.start as usize];
-    let (indentation, rest) = before.split_at(before.len() - before.trim_start().len());
+    let (indentation, rest) = before.split_at(margin(before).len());
     let is_first =
         rest.is_empty() || rest.starts_with("/*") && rest.find("*/").map(|at| at + 2) == Some(rest.trim_end().len());
     (is_first && list.enclosure == Enclosure::Parentheses).then(|| format!("\n{indentation}"))

@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 
-use super::namespaces::Declaration;
+use super::declarations::Declaration;
 use super::overloads::{EXACT_FIT, TOP_TYPES};
 use super::resolver::Resolver;
 use super::types::{DefRef, Env, Found, Hit, Ty, Unit};

@@ -5,6 +5,7 @@
 
 mod blanket;
 mod calls;
+mod declarations;
 mod extensions;
 mod infer;
 mod lineage;

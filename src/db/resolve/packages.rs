@@ -1,6 +1,6 @@
 //! Names that a file sees without binding them: its package, its headers, and what is global.
 
-use super::namespaces::Reach;
+use super::declarations::Reach;
 use super::resolver::Resolver;
 use super::types::{DefRef, Found, Miss, Unit};
 use crate::db::modules::{self, Located, cargo, include, java, python};

@@ -1,7 +1,7 @@
 //! One thing that is written in several places of a declared namespace: a namespace itself, the parts of a partial or
 //! reopened type, and a C++ function with its declarations.
 
-use super::namespaces::Reach;
+use super::declarations::Reach;
 use super::resolver::Resolver;
 use super::types::DefRef;
 use crate::syntax::Kind;

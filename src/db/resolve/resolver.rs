@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::declarations::Declarations;
 use super::lineage::Lineage;
-use super::namespaces::Declarations;
 use super::types::{DefRef, Entity, Found, Miss, Ty, Unit};
 use super::{Resolved, interface, prelude};
 use crate::db::{Db, File, View, files_defining, language, modules};

@@ -8,7 +8,7 @@ use crate::digest::rules::Rules;
 use crate::digest::terminal::Line;
 use crate::digest::wording::JUDGED_BYTES;
 use crate::digest::{patterns, places};
-use crate::text::prefix;
+use crate::text::{margin, prefix};
 
 /// Fewer lines than this that look like passing tests are more likely a build's steps, and worth reading.
 const MIN_PASSES: usize = 8;
@@ -49,7 +49,7 @@ pub fn rows<'a>(lines: &'a [Line], rules: &Rules) -> Vec<Row<'a>> {
             }
             role => role,
         };
-        let indent = text.len() - text.trim_start().len();
+        let indent = margin(text).len();
         let mut parent = None;
         if role != Role::Blank {
             open.truncate(open.partition_point(|&above| rows[above].indent < indent));

@@ -8,6 +8,7 @@ use crate::digest::rules::Rules;
 use crate::digest::terminal::Line;
 use crate::digest::wording::{self, Tone};
 use crate::digest::{patterns, places};
+use crate::text::margin;
 
 type Row<'a> = (Role, &'a str);
 
@@ -20,7 +21,7 @@ pub fn trim(lines: &[Line], rules: &Rules, root: &str) -> String {
 }
 
 fn indent(text: &str) -> usize {
-    text.len() - text.trim_start().len()
+    margin(text).len()
 }
 
 /// Python's are left alone, as each has a line of source under it.

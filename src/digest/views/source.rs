@@ -3,6 +3,7 @@
 
 use super::{Input, fitting};
 use crate::digest::{relevance, shorten, terminal};
+use crate::text::margin;
 
 const SAMPLED_LINES: usize = 400;
 
@@ -14,7 +15,7 @@ pub fn digest(input: &Input) -> Option<String> {
         return Some(input.text.to_owned());
     }
     let code: Vec<&str> = input.texts().map(without_number).collect();
-    let indent = |at: usize| code[at].len() - code[at].trim_start().len();
+    let indent = |at: usize| margin(code[at]).len();
     let is_outlined = |at: &usize| {
         let line = code[*at].trim();
         is_definition(line) || (indent(*at) <= 4 && is_signature(line)) || (indent(*at) == 0 && is_constant(line))

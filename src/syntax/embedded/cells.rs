@@ -11,7 +11,7 @@ use serde_json::json;
 
 use super::notebook::{Cell, Notebook};
 use crate::syntax::Language;
-use crate::text::{ContentHash, Span, Text, counted};
+use crate::text::{ContentHash, Span, Text, counted, margin};
 
 const MARK: &str = "# %%";
 
@@ -161,7 +161,7 @@ impl<'a> Layout<'a> {
             return Layout { ending: "", indent: "" };
         };
         let ending = if above.ends_with('\r') { "\r\n" } else { "\n" };
-        Layout { ending, indent: &line[..line.len() - line.trim_start().len()] }
+        Layout { ending, indent: margin(line) }
     }
 
     fn line_break(&self, depth: usize) -> String {
@@ -171,7 +171,7 @@ impl<'a> Layout<'a> {
     fn indented(&self, value: &serde_json::Value, depth: usize) -> String {
         let pretty = serde_json::to_string_pretty(value).unwrap_or_default();
         let line = |(index, line): (usize, &str)| {
-            let level = (line.len() - line.trim_start().len()) / 2;
+            let level = margin(line).len() / 2;
             if index == 0 { line.to_owned() } else { self.line_break(depth + level) + line.trim_start() }
         };
         pretty.lines().enumerate().map(line).collect()

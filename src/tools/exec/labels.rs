@@ -14,7 +14,7 @@ use crate::analysis::{symbols, under_test};
 use crate::base::path::RelPath;
 use crate::base::refusal::{OrFail, Result};
 use crate::digest::Spot;
-use crate::text::{Text, words};
+use crate::text::{Text, margin, words};
 use crate::tools::{Args, Context, Control, Listing, Param, Reply, Run, Session, Shape, Tool, read};
 use crate::workspace::{self, Snapshot};
 use crate::{db, digest};
@@ -127,7 +127,7 @@ fn label(snapshot: &Snapshot, path: RelPath, spot: &Spot) -> Option<Label> {
     (1..=text.line_count()).contains(&line).then_some(())?;
     let declares = |package: &String| words::occurrences(text, &format!("package {package}")).next().is_some();
     spot.package.as_ref().is_none_or(declares).then_some(())?;
-    let indent = text.line(line).len() - text.line(line).trim_start().len();
+    let indent = margin(text.line(line)).len();
     let enclosing = facts.enclosing(text.line_start(line) + indent as u32);
     let is_heading = enclosing.is_some_and(|id| text.line_of(facts.symbol(id).name_span.start) == line);
     let numbered = |number: u32| (number, digest::shortened_line(text.line(number).trim_end(), 140).into_owned());

@@ -8,7 +8,7 @@ use crate::base::path::RelPath;
 use crate::base::refusal::{Code, Result};
 use crate::db::SymbolRef;
 use crate::digest::shortened_list;
-use crate::text::counted;
+use crate::text::{counted, margin};
 use crate::workspace::Document;
 
 /// So many short namesakes cost less to read than the turn that would choose among them.
@@ -113,7 +113,7 @@ fn fold_docstring(passage: &mut Passage, document: &Document, found: SymbolRef) 
         return;
     }
     let opening = text.line(first);
-    let indent = &opening[..opening.len() - opening.trim_start().len()];
+    let indent = margin(opening);
     let mark = format!("{indent}… {} lines of docs\n", last - gap);
     let numbered = (passage.line..).zip(passage.text.split_inclusive('\n'));
     let kept = numbered.filter(|(number, _)| !(gap + 1..last).contains(number));

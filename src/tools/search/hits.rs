@@ -9,6 +9,7 @@ use crate::analysis::symbols;
 use crate::base::path::RelPath;
 use crate::base::refusal::Result;
 use crate::syntax::{Kind, SymbolId};
+use crate::text::margin;
 use crate::text::tokens::{Budget, Page};
 use crate::text::{self, Span, Text, counted};
 use crate::tools::excerpts::{MAX_LINE_BYTES, describe_unsaved, excerpt, under_heading};
@@ -126,7 +127,7 @@ impl Hit {
         let text = &document.text;
         let line = text.line_of(found.start);
         let excerpt = excerpt(text.line(line), (found.start - text.line_start(line)) as usize);
-        let indent = text.line(line).len() - text.line(line).trim_start().len();
+        let indent = margin(text.line(line)).len();
         let enclosing = document.facts.enclosing(found.start);
         let symbol = enclosing.map(|id| symbols::name_in_file(&document.facts, id));
         let names_its_symbol = enclosing.map(|id| document.facts.symbol(id)).is_some_and(|around| {

@@ -1,6 +1,6 @@
 //! Elixir: a module's name is absolute once its alias is expanded, and a function is known by its name and arity.
 
-use crate::db::resolve::namespaces::Path;
+use crate::db::resolve::declarations::Path;
 use crate::db::resolve::resolver::Resolver;
 use crate::db::resolve::types::{DefRef, Found, Miss, Ty, Unit};
 use crate::syntax::Kind;

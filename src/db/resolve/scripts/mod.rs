@@ -5,7 +5,7 @@ mod globals;
 mod php;
 mod ruby;
 
-use super::namespaces::Path;
+use super::declarations::Path;
 use super::resolver::Resolver;
 use super::types::{DefRef, Found, Unit};
 use crate::syntax::Kind;

@@ -1,7 +1,7 @@
 //! PHP: qualified names, `parent`, and properties that a base has declared.
 
 use crate::db::modules::scripts;
-use crate::db::resolve::namespaces::Path;
+use crate::db::resolve::declarations::Path;
 use crate::db::resolve::resolver::Resolver;
 use crate::db::resolve::types::{DefRef, Found, Miss, Ty, Unit};
 use crate::syntax::Kind;

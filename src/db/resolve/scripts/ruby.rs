@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use crate::db::modules::scripts;
-use crate::db::resolve::namespaces::unchained;
+use crate::db::resolve::declarations::unchained;
 use crate::db::resolve::resolver::Resolver;
 use crate::db::resolve::types::{DefRef, Found, Miss, Ty, Unit};
 use crate::syntax::Kind;
