@@ -90,7 +90,7 @@ type_parameters: (type_parameter
 
 ((type (identifier) @expr.this) (#eq? @expr.this "Self"))
 (type (identifier) @expr.type)
-((type (string (string_content) @of @inject) @expr.same) (#match? @of "^[A-Z_]|^[a-z_]+[.\\[]"))
+((type (string (string_content) @of @inject) @expr.same) (#match? @of "^[A-Z_]|^[a-z_]+[.]|^(list|dict|set|frozenset|tuple|type)\\["))
 (generic_type (identifier) @of (type_parameter (_)* @item)) @expr.index
 (member_type (type) @of (identifier) @name) @expr.member
 (union_type (_)* @item) @expr.either

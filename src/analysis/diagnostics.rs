@@ -8,7 +8,8 @@ use similar::{Algorithm, DiffOp};
 
 use super::lints;
 use crate::base::root;
-use crate::syntax::{SymbolId, SyntaxError, gaps};
+use crate::syntax::gaps::{self, Arm};
+use crate::syntax::{SymbolId, SyntaxError};
 use crate::text::{Span, Text};
 use crate::workspace::{Document, Opened, Snapshot};
 
@@ -59,9 +60,15 @@ pub fn of(snapshot: &Snapshot, document: &Document, opened: Option<&Opened>, dep
 
 /// Those of its facts, but for the ones that only a known gap of the grammar causes.
 pub fn syntax_errors(snapshot: &Snapshot, document: &Document) -> Vec<SyntaxError> {
+    // Where no `#else` is bridged the two readings are one text, which is parsed once.
+    let [first, second] = [Arm::First, Arm::Second].map(|arm| errors_when_bridged(snapshot, document, arm));
+    if second.len() > first.len() { second } else { first }
+}
+
+fn errors_when_bridged(snapshot: &Snapshot, document: &Document, arm: Arm) -> Vec<SyntaxError> {
     let bridge = |reading: &Document| {
         let language = reading.language.filter(|_| !reading.facts.errors.is_empty())?;
-        let text = gaps::bridged(language, &reading.text, &reading.facts.errors)?;
+        let text = gaps::bridged(language, &reading.text, &reading.facts.errors, arm)?;
         Some(snapshot.document_of(&reading.path, Arc::new(Text::new(text)))).filter(|it| it.facts.failure.is_none())
     };
     let (mut reading, mut fewest) = (document.clone(), document.facts.clone());

@@ -30,10 +30,6 @@ pub fn find(snapshot: &Snapshot, wanted: &SymbolPath) -> Vec<SymbolRef> {
         found.retain(is_code);
         return found;
     }
-    let fields = find_unlisted(snapshot, wanted);
-    if !fields.is_empty() {
-        return fields;
-    }
     let mut files: Vec<File> = found.iter().map(|found| found.file).collect();
     files.dedup();
     files.extend(documents::maybe_defining(snapshot, wanted.last_words(), &|_| true));
@@ -42,7 +38,7 @@ pub fn find(snapshot: &Snapshot, wanted: &SymbolPath) -> Vec<SymbolRef> {
     if found.iter().any(is_spelled) {
         found.retain(is_spelled);
     }
-    found
+    if found.is_empty() { find_unlisted(snapshot, wanted) } else { found }
 }
 
 /// As `find`, but among the files that can hold code.

@@ -109,6 +109,15 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// Whether a rename or a move of this call has turned `old` into `new`, which the caller could not foresee.
+    pub fn has_made_already(&self, path: &RelPath, old: &str, new: &str) -> bool {
+        let Some(file) = self.files.get(path) else { return false };
+        let origin = file.moved_from.as_ref().and_then(|from| self.files.get(from)).unwrap_or(file);
+        (!self.renamed.is_empty() || self.files.values().any(|it| it.moved_from.is_some()))
+            && origin.before.text().is_some_and(|text| text.contains(old))
+            && file.after.text().is_some_and(|text| !new.is_empty() && !text.contains(old) && text.contains(new))
+    }
+
     pub fn remark(&mut self, path: &RelPath, remark: impl Into<String>) {
         let (remarks, remark) = (self.remarks.entry(path.clone()).or_default(), remark.into());
         if !remarks.contains(&remark) {

@@ -57,6 +57,10 @@ fn replace_text(draft: &mut Draft, path: &RelPath, old: &str, new: &str, all: bo
                 .because(format!("pass the text to replace as `old`, or `content` to overwrite {path}")))
         };
     }
+    if draft.has_made_already(path, old, new) {
+        draft.remark(path, "an earlier rename or move had made one of the edits");
+        return Ok(());
+    }
     let (places, tolerances) = draft.change(path, base, |text| {
         documents::replace(path, text, old, new, all).map(|it| (it.text, (it.places, it.tolerances)))
     })?;

@@ -19,7 +19,9 @@ pub fn check_nothing_is_elided(path: &RelPath, old: &str, new: &str) -> Result<(
     let is_elision = |line: &&str| {
         let comment = language.of_code().comments().iter().find_map(|mark| line.strip_prefix(mark));
         comment.map(|it| it.trim_end_matches("*/").trim()).is_some_and(|comment| {
-            ["...", "…"].iter().any(|dots| comment.starts_with(dots) || comment.ends_with(dots))
+            // `Drain the remaining items...` is an ordinary comment.
+            let speaks_of_code = words::words(comment).any(|word| matches!(word, "code" | "unchanged"));
+            ["...", "…"].iter().any(|dots| comment.starts_with(dots) || comment.ends_with(dots) && speaks_of_code)
                 && words::words(comment).count() <= MAX_ELISION_WORDS
                 && words::words(comment).any(|word| ELISION_WORDS.iter().any(|it| it.eq_ignore_ascii_case(word)))
         })
@@ -45,12 +47,16 @@ pub fn check_it_declares(before: &Document, id: SymbolId, after: &Document) -> R
     let is_block = |it: &Symbol| it.kind.is_callable() || it.kind.is_type();
     let can_replace =
         |it: &Symbol| written.covers(it.name_span) && (it.name == old.name || is_block(it) || !is_block(old));
-    let is_only_import =
-        || facts.imports.iter().any(|it| after.text.slice(written).trim() == after.text.slice(it.statement));
+    // Code may well give way to an import, a macro or a comment. Only a body returns.
+    let returns = after.text.slice(written).lines().any(|line| words::words(line).next() == Some("return"));
+    let opens_function = ["=>", "function", "lambda", "|"]
+        .iter()
+        .any(|it| after.text.slice(written).lines().next().is_some_and(|line| line.contains(it)));
+    let may_be_meant = !old.kind.is_of_document() && !(old.kind.is_callable() && returns && !opens_function);
     // A syntax error has a refusal of its own, which shows more.
     let is_unknown =
         facts.failure.is_some() || facts.left_out.is_some() || facts.errors.len() > before.facts.errors.len();
-    if is_unknown || facts.symbols.iter().any(can_replace) || is_only_import() {
+    if is_unknown || facts.symbols.iter().any(can_replace) || may_be_meant {
         return Ok(());
     }
     Err(Code::BadArgument.because(format!(

@@ -124,8 +124,15 @@ impl Site<'_> {
 
     /// Whether its line goes on to declare another variable, which `new` does not bring.
     fn is_continued(&self, new: &str) -> bool {
-        let next = self.after_separator().split_inclusive('=').next().filter(|head| head.ends_with('='));
-        self.after().starts_with(',') && next.is_some_and(|head| !new.contains(head))
+        let next = self.after_separator().split_once('=').and_then(|(head, _)| words::words(head).next());
+        let is_declared = |name: &str| {
+            words::occurrences(new, name).any(|at| {
+                new[..at].trim_end().ends_with(',') && new[at + name.len()..].trim_start().starts_with(['=', ':'])
+            })
+        };
+        self.after().starts_with(',')
+            && self.comment_mark(self.after_separator()).is_none()
+            && next.is_some_and(|name| !is_declared(name))
     }
 
     fn replacement(&self, new: &str, remarks: &mut Vec<String>) -> (Range<usize>, String) {
@@ -254,10 +261,12 @@ impl Site<'_> {
 
     fn deletion(&self) -> Range<usize> {
         // The last of `const a = 1, b = 2` takes the comma before it along.
+        let has_declarators = matches!(self.language, "javascript" | "typescript" | "tsx");
         let is_variable = matches!(self.symbol.kind, Kind::Variable | Kind::Constant | Kind::Function | Kind::Class);
-        let is_last = self.after().starts_with(';') || is_variable && !self.after().starts_with(',');
+        let is_last = self.after().starts_with(';') || has_declarators && is_variable && !self.after().starts_with(',');
         let earlier = self.text[..self.range.start].trim_end().strip_suffix(',').filter(|earlier| {
-            is_last && self.comment_mark(&earlier[start_of_line(earlier, earlier.len())..]).is_none()
+            let line = &earlier[start_of_line(earlier, earlier.len())..];
+            is_last && !self.comments.iter().any(|mark| line.contains(mark))
         });
         if let Some(earlier) = earlier.filter(|_| self.symbol.signature.start == self.symbol.name_span.start) {
             return earlier.len()..self.range.end;

@@ -11,8 +11,8 @@ use regex::bytes::{Regex, RegexBuilder};
 use super::{Language, SyntaxError};
 use crate::text::Text;
 
-/// In a match of a pattern, each group is blanked. One called `name` then starts with a name, and one called `end` with
-/// a semicolon.
+/// In a match of a pattern, each group whose brackets and quotes are closed is blanked. One called `name` then starts
+/// with a name, and one called `end` with a semicolon. In one called `bars`, only each `&` changes, to `|`.
 struct Gaps {
     languages: &'static [&'static str],
     patterns: &'static [&'static str],
@@ -23,8 +23,8 @@ const GAPS: [Gaps; 10] = [
         languages: &["javascript", "typescript", "tsx"],
         patterns: &[
             // `&` in an attribute or the text of JSX.
-            r#"\w="([^"\n]*&[^"\n]*)""#,
-            r"[>}]([^<>{}=;&]*(?:&[^<>{}=;&]+)*&[^<>{}=;&]*)[<{]",
+            r#"\w="(?<bars>[^"\n]*&[^"\n]*)""#,
+            r"[>}](?<bars>[^<>{}]*&[^<>{}]*)[<{]",
             // Type arguments of a tagged template.
             r"[\w)](<(?:[^`<>]|<[^`<>]*>|=>)*>)`",
             r#"[:<|,(=] *(import\(["'][^)\n]*\)\.)\w"#,
@@ -42,9 +42,10 @@ const GAPS: [Gaps; 10] = [
         patterns: &[
             // A type as the argument of a macro.
             r"[(,]\s*(?<name>(?:const +)?(?:(?:struct|union|enum) +\w+|(?:(?:unsigned|signed|long|short) +)+\w+)[ *]*)[,)]",
-            r"[(,]\s*(?<name>(?:const +)?\w+(?: +const)? *\*[ *]*)[,)]",
+            r"[(,]\s*(?<name>(?:const +\w+|char|void|int|float|double|\w+_t|[A-Z]\w*[a-z]\w*)(?: +const)? *\*[ *]*)[,)]",
             // A macro that opens a loop.
-            r"^\s*(\w*(?i:for_?each|for_all|iterate)\w* *\((?:[^();{}]|\([^();{}]*\))*\))\s*[{\w]",
+            r"^\s*(\w*(?i:for_?each|for_all|iterate)\w* *\((?:[^();{}]|\([^();{}]*\))*\))\s*\{",
+            r"^\s*(\w*for_each_\w+ *\((?:[^();{}]|\([^();{}]*\))*\))\s*\w",
             // A macro that qualifies a declaration, or stands for a whole one.
             r"[\w*] +(__[a-z_]+)\b *[\w*;=,]|\((__[a-z_]+) +\w|\(([A-Z_]+) *\*\w+\) *\(",
             r"^((?:static +)?[A-Z][A-Z_0-9]+\((?:[^();{}]|\([^();{}]*\))*\);?)[ \t\r]*$",
@@ -59,7 +60,7 @@ const GAPS: [Gaps; 10] = [
         patterns: &[
             r"\w *(= *\{[^{}]*\}) *[,)]",
             r"->(\*)|\btypeid\((?<name>[^()]+)\)",
-            r"^ *((?:extern +)?template +(?:class|struct) [^;{]*;)",
+            r"^ *((?:extern +)?template +(?:class|struct) [\w:]+<[^;{\n]*>;)",
             r"^((?:export +)?(?:module|import)\b[^;\n]*;)|^(export) ",
             r"\((this) +\w|\b(if +!?consteval)\b",
             // Qt.
@@ -70,10 +71,10 @@ const GAPS: [Gaps; 10] = [
     Gaps {
         languages: &["css", "scss"],
         patterns: &[
-            r"@(?:media|container) +(?<name>[^{};]*[<>][^{};]*)\{",
+            r"@(?:media|container) +(?<name>[^{};\n]*[<>][^{};\n]*)\{",
             r"@container +([\w-]+) +\(",
             r"@import[^;\n]*? ((?:layer|supports)\b[^;\n]*);",
-            r"(@(?:custom-variant|custom-media|custom-selector)\b[^;{}]*;)",
+            r"(@(?:custom-variant|custom-media|custom-selector)\b[^;{}\n]*;)",
             r"@page +(:[\w-]+)",
             r#"["'] +([is])\]"#,
             r"(\d*\.)\d+% *[,{]",
@@ -93,7 +94,7 @@ const GAPS: [Gaps; 10] = [
     // The default of a type parameter.
     Gaps {
         languages: &["python"],
-        patterns: &[r"\b(?:def|class|type) +\w+(\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]) *[(:=]"],
+        patterns: &[r"\b(?:def|class|type) +\w+(\[[^=\[\]\n]*=(?:[^\[\]\n]|\[[^\[\]\n]*\])*\]) *[(:=]"],
     },
     // `new` of a value.
     Gaps { languages: &["go"], patterns: &[r"\b(?<name>new)\("] },
@@ -118,8 +119,15 @@ fn patterns(language: Language) -> impl Iterator<Item = &'static Regex> {
     own.flat_map(move |(gaps, compiled)| compiled.get_or_init(|| gaps.patterns.iter().filter_map(compile).collect()))
 }
 
+/// Which side of an `#else` is read.
+#[derive(Clone, Copy)]
+pub enum Arm {
+    First,
+    Second,
+}
+
 /// `text` without the gaps that lie on or beside the lines of `errors`. `None` if there are none.
-pub fn bridged(language: Language, text: &Text, errors: &[SyntaxError]) -> Option<String> {
+pub fn bridged(language: Language, text: &Text, errors: &[SyntaxError], arm: Arm) -> Option<String> {
     let around = |error: &SyntaxError| {
         let (first, last) = (text.line_of(error.span.start), text.line_of(error.span.end));
         text.line_start(first.saturating_sub(1).max(1)) as usize..text.line_start(last + 2) as usize
@@ -131,7 +139,7 @@ pub fn bridged(language: Language, text: &Text, errors: &[SyntaxError]) -> Optio
         // Those around `extern "C" {` and its `}` can only go together.
         let is_wanted =
             |parts: &[Range<usize>; 2]| parts.iter().any(is_near) || text[parts[0].clone()].contains("__cplusplus");
-        let conditions = conditions(text).into_iter().filter(is_wanted);
+        let conditions = conditions(text, arm).into_iter().filter(is_wanted);
         conditions.flatten().for_each(|part| fill(&mut bytes[part], None));
     }
     for pattern in patterns(language) {
@@ -142,8 +150,11 @@ pub fn bridged(language: Language, text: &Text, errors: &[SyntaxError]) -> Optio
             for (group, name) in groups.filter_map(|(group, name)| Some((group?.range(), name))) {
                 // What follows the last group may open the next match.
                 at = group.end.max(found.get_match().start() + 1);
-                if is_near(&group) {
-                    fill(&mut bytes[group], name);
+                match name {
+                    _ if !is_near(&group) => {}
+                    Some("bars") => bytes[group].iter_mut().filter(|it| **it == b'&').for_each(|it| *it = b'|'),
+                    _ if is_closed(&text.as_bytes()[group.clone()]) => fill(&mut bytes[group], name),
+                    _ => {}
                 }
             }
         }
@@ -151,9 +162,16 @@ pub fn bridged(language: Language, text: &Text, errors: &[SyntaxError]) -> Optio
     String::from_utf8(bytes).ok().filter(|bridged| *bridged != **text)
 }
 
-/// For each `#if`, all that is not its first arm: its own line, and from the next arm or `#endif` to its end.
-fn conditions(text: &str) -> Vec<[Range<usize>; 2]> {
-    let (mut found, mut open, mut end) = (Vec::new(), Vec::<(Range<usize>, Option<usize>)>::new(), 0);
+/// A real error must not be blanked with the gap around it.
+fn is_closed(code: &[u8]) -> bool {
+    let count = |wanted: u8| memchr::memchr_iter(wanted, code).count();
+    [b"()", b"[]", b"{}"].iter().all(|&&[open, close]| count(open) == count(close))
+        && count(b'"') % 2 + count(b'\'') % 2 == 0
+}
+
+/// For each `#if` of one or two arms, what lies before and after the arm that is read.
+fn conditions(text: &str, arm: Arm) -> Vec<[Range<usize>; 2]> {
+    let (mut found, mut open, mut end) = (Vec::new(), Vec::<Vec<Range<usize>>>::new(), 0);
     let mut lines = text.split_inclusive('\n');
     while let Some(line) = lines.next() {
         let (start, mut last) = (end, line);
@@ -165,11 +183,17 @@ fn conditions(text: &str) -> Vec<[Range<usize>; 2]> {
         }
         let directive = line.trim_start().strip_prefix('#').unwrap_or_default().trim_start();
         if directive.starts_with("if") {
-            open.push((start..end, None));
+            open.push(Vec::from_iter(Some(start..end)));
         } else if directive.starts_with("el") {
-            open.last_mut().into_iter().for_each(|(_, others)| _ = others.get_or_insert(start));
+            open.last_mut().into_iter().for_each(|heads| heads.push(start..end));
         } else if directive.starts_with("endif") {
-            found.extend(open.pop().map(|(opening, others)| [opening, others.unwrap_or(start)..end]));
+            found.extend(match (open.pop().as_deref(), arm) {
+                (Some([head, ..]), _) if !is_closed(text[head.clone()].as_bytes()) => None,
+                (Some([head]), _) => Some([head.clone(), start..end]),
+                (Some([head, other]), Arm::First) => Some([head.clone(), other.start..end]),
+                (Some([head, other]), Arm::Second) => Some([head.start..other.end, start..end]),
+                _ => None,
+            });
         }
     }
     found

@@ -333,3 +333,14 @@ fn a_note_that_is_cut_still_names_its_last_files() {
     let found = digest("eslint", &format!("a.js\n{}\nb.js\n{}\n✖ 32 problems (0 errors)", warnings(30), warnings(2)));
     assert!(found.contains("in 2 files: a.js:") && found.contains("… also in b.js]\n✖"), "{found}");
 }
+
+#[test]
+fn bullets_and_a_shell_trace_are_no_diff() {
+    let bullets = |from: u32| (from..from + 150).map(|it| format!("- checked package {it}\n")).collect::<String>();
+    let output =
+        format!("error: setup failed\n{}- error: the password is missing\n{}+ exit 1\n", bullets(0), bullets(150));
+    let sandbox = crate::support::Sandbox::new("");
+    let digest =
+        crate::support::Output::of(&mut sandbox.command(&["compress", "--exit-code", "1"]), output.as_bytes()).ok();
+    assert!(digest.contains("the password is missing") && !digest.contains("diff"), "{digest}");
+}

@@ -64,5 +64,15 @@ pub fn included_by_rust(text: &str) -> Vec<Span> {
 
 /// The dotted names that Python patches or imports at run time.
 pub fn loaded_by_python(text: &str) -> Vec<Span> {
-    PYTHON_LOADERS.iter().flat_map(|it| first_arguments(text, it)).map(unquoted).collect()
+    // An HTTP client has a `patch` too.
+    let is_of_client = |span: &Span| {
+        let receiver = text[..span.start as usize].trim_end().strip_suffix(".patch(");
+        receiver.is_some_and(|it| !it.ends_with("mock") && !it.ends_with("mocker"))
+    };
+    PYTHON_LOADERS
+        .iter()
+        .flat_map(|it| first_arguments(text, it))
+        .filter(|it| !is_of_client(it))
+        .map(unquoted)
+        .collect()
 }

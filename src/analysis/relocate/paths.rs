@@ -50,7 +50,16 @@ impl Move<'_> {
                 modules::locate(self.snapshot.db(), self.snapshot.view(), file, asked.to_owned()),
             )
         };
-        quoted.chain(loaded).map(describe).collect()
+        // Such a call may itself stand in a string or a comment.
+        let folder = modules::folder_of(self.snapshot.path(file));
+        let is_real = |(_, written, located): &(Span, String, Located)| {
+            matches!(located, Located::File(_)) || folder.join(written).is_some_and(|it| self.exists(&it))
+        };
+        quoted.map(describe).chain(loaded.into_iter().map(describe).filter(is_real)).collect()
+    }
+
+    fn exists(&self, path: &RelPath) -> bool {
+        self.snapshot.file(path).is_some() || self.snapshot.scope().absolute(path).is_file()
     }
 
     pub(super) fn by_path(&mut self) {
@@ -103,7 +112,8 @@ impl Move<'_> {
             let Some(file) = self.snapshot.file(before) else { continue };
             let (text, after) = (self.snapshot.text(file), self.path_after(file));
             for span in literals::included_by_rust(&text) {
-                let Some(target) = modules::folder_of(before).join(text.slice(span)) else { continue };
+                let target = modules::folder_of(before).join(text.slice(span));
+                let Some(target) = target.filter(|it| self.exists(it)) else { continue };
                 let new = if target == *self.from { self.to } else { &target };
                 if *new != target || before.parent() != after.parent() {
                     self.replace(file, span, relative(after, new, text.slice(span).starts_with("./")));

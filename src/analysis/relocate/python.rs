@@ -140,7 +140,9 @@ impl Move<'_> {
         // The last package that both have stays, and shows that the rest is a path.
         let spelled = |names: &[&str]| shared.checked_sub(1).map(|last| names[last..].join("."));
         let before = &text[..name.end as usize];
-        match spelled(old).zip(spelled(new)).filter(|(old, _)| before.ends_with(old)) {
+        let is_whole = |lead: &str| !lead.bytes().next_back().is_some_and(words::is_word_byte);
+        match spelled(old).zip(spelled(new)).filter(|(old, _)| before.strip_suffix(old.as_str()).is_some_and(is_whole))
+        {
             Some((old, new)) => self.replace(file, (before.len() - old.len()..before.len()).into(), new),
             None => self.doubt(file, name),
         }
@@ -168,10 +170,19 @@ impl Move<'_> {
         let paths = self.mentioning().into_iter().filter(|path| path.has_extension(&["py"]));
         for file in paths.filter_map(|path| self.snapshot.file(path)) {
             let text = self.snapshot.text(file);
+            // Another package of the same name may be nearer to this file.
+            let located = modules::locate(self.snapshot.db(), self.snapshot.view(), file, old.clone());
+            if located != Located::File(self.file) {
+                continue;
+            }
             for span in literals::loaded_by_python(&text) {
+                // `patch("pkg.run")` means what the package calls `run`, which may be a function of that module.
+                let is_imported = text[..span.start as usize - 1].trim_end().ends_with("import_module(");
                 let rest = text.slice(span).strip_prefix(&old);
                 // A package's modules do not move with its `__init__.py`.
-                if rest.is_some_and(|it| it.is_empty() || it.starts_with('.')) && stem(self.from) != "__init__" {
+                if rest.is_some_and(|it| it.is_empty() && is_imported || it.starts_with('.'))
+                    && stem(self.from) != "__init__"
+                {
                     self.replace(file, Span { end: span.start + old.len() as u32, ..span }, &new);
                 }
             }

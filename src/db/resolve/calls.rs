@@ -268,7 +268,8 @@ impl<'db> Resolver<'db> {
         let mut found = Found::default();
         // An attribute in JSX is a member of the component's first parameter.
         if self.rules(unit).modules == Some(Modules::Node) {
-            for function in self.overloads(&ty, unit) {
+            // React keeps `key` to itself.
+            for function in self.overloads(&ty, unit).into_iter().filter(|_| name != "key") {
                 let props = self.parameter_type(&function, 0);
                 found.add(self.member(&props, name, Spaces::VALUE, unit));
             }

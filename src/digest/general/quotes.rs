@@ -91,8 +91,13 @@ fn is_legend(text: &str) -> bool {
     ["+ actual - expected", "+ expected - actual"].iter().any(|legend| text.trim_start().starts_with(legend))
 }
 
+fn opens_hunk(row: &Row) -> bool {
+    content(row.text).1.starts_with("@@")
+}
+
 fn mark_diffs(rows: &mut [Row]) {
     let (mut at, mut last_failure) = (0, 0);
+    let first_test = rows.iter().position(|row| row.role == Role::Heading).unwrap_or(rows.len());
     while at < rows.len() {
         let Some((column, _)) = sign(&rows[at]).filter(|_| at - last_failure <= MAX_DISTANCE) else {
             if rows[at].role.is_failure() {
@@ -103,8 +108,9 @@ fn mark_diffs(rows: &mut [Row]) {
         };
         let changes = changes(rows, at, column);
         let has = |wanted: u8| changes.iter().any(|&at| sign(&rows[at]) == Some((column, wanted)));
-        // One sign alone is a list's bullet or a shell's trace.
-        if is_legend(rows[at].text) || (has(b'+') && has(b'-')) {
+        // One sign alone is a list's bullet or a shell's trace, and outside a test's report both may be.
+        let is_expected = at > first_test || rows[at.saturating_sub(MAX_STATEMENT_LINES)..at].iter().any(opens_hunk);
+        if is_legend(rows[at].text) || (is_expected && has(b'+') && has(b'-')) {
             mark_diff(rows, &changes, column);
         }
         at = changes.last().unwrap_or(&at) + 1;

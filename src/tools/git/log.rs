@@ -125,6 +125,8 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
         history.note_merges(repository, &tip, stop.as_ref())?;
         stop
     };
+    let is_past_the_end = start > 0 && history.results.is_empty() && stop.is_none();
+    history.notes.extend(is_past_the_end.then(|| "no older commits".into()));
     history.next = stop.map(|stop| history.resumption(&stop.commit, stop.position));
     history.notes.extend(repository.is_shallow().then(|| "a shallow clone: older commits are missing".into()));
     Ok(history)

@@ -232,3 +232,32 @@ $name = "App\\Cart";
     );
     has(&answer, &["2 possible uses", "m.php:2 ", "m.php:3 "]);
 }
+
+#[test]
+fn strings_that_only_resemble_the_moved_file_stay() {
+    let python = r#"
+//- /pkg/__init__.py
+from .«run|runner» import run
+//- /pkg/«run|runner».py
+def run(): ...
+//- /test_a.py
+patch("pkg.run"), client.patch("pkg.run.json"), import_module("pkg.«run|runner»")
+"#;
+    check("pkg/run.py", "pkg/runner.py", python);
+    check("src/a.ts", "src/s/a.ts", "//- /src/«a|s/a».ts\nexport const s = `vi.mock('./fake')`;\n");
+    check(
+        "src/g.rs",
+        "src/g/mod.rs",
+        "//- /src/lib.rs\nmod g;\n//- /src/g«|/mod».rs\n/// As `include_str!(\"yours.txt\")`.\nfn f() {}\n",
+    );
+}
+
+#[test]
+fn an_edit_that_the_move_has_made_already_is_no_miss() {
+    let sandbox = Sandbox::new("//- /pkg/__init__.py\n//- /pkg/m.py\ndef f(): ...\n//- /t.py\npatch('pkg.m.f')\n");
+    edit(
+        &sandbox,
+        json!([{"path": "pkg/m.py", "move": "pkg/n.py"}, {"path": "t.py", "old": "pkg.m.f", "new": "pkg.n.f"}]),
+    );
+    assert_eq!(sandbox.read("t.py"), "patch('pkg.n.f')\n");
+}

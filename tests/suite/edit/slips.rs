@@ -74,3 +74,32 @@ fn go_constants_keep_their_values() {
     delete("B", "\tA = iota\n«\tB\n|»");
     delete("A", "«\tA = 1\n|»\tB = 2\n");
 }
+
+#[test]
+fn what_only_resembles_a_slip_is_carried_out() {
+    for (fixture, symbol, new) in [
+        ("//- /a.py\n«def f():\n    return 1|from b import f  # moved»\n", "f", "from b import f  # moved"),
+        ("//- /a.rs\n«fn g() {}|make_fn!(g);»\n", "g", "make_fn!(g);"),
+        (
+            "//- /a.py\ndef f(q):\n    «a = 1|# Drain the remaining items...»\n    q.clear()\n",
+            "f",
+            "def f(q):\n    # Drain the remaining items...\n    q.clear()",
+        ),
+        ("//- /a.rs\nenum E {\n    A = «1, // 1 = on|3, // three»\n    B = 2,\n}\n", "E.A", "A = 3, // three"),
+        ("//- /a.ts\nconst u = «1, v = 2|3, v=4»;\n", "u", "const u = 3, v=4;"),
+        (
+            "//- /c.yaml\ntimeout: «3|4»\n//- /s.py\nclass S:\n    def __init__(self):\n        self.timeout = 1\n",
+            "timeout",
+            "timeout: 4",
+        ),
+    ] {
+        check_change(fixture, json!({"symbol": symbol, "new": new}));
+    }
+}
+
+#[test]
+fn a_deletion_leaves_the_comma_of_another_statement_or_a_comment() {
+    let delete = |symbol: &str, fixture: &str| check_change(fixture, json!({"symbol": symbol, "delete": true}));
+    delete("DEBUG", "//- /a.py\nHOSTS = \"a\",\n«DEBUG = True\n|»");
+    delete("b", "//- /a.ts\nconst a = 1 // one,\n«const b = 2;\n|»");
+}

@@ -66,3 +66,21 @@ fn valid_code_that_a_grammar_lacks_is_written_and_an_error_beside_it_is_not() {
         assert!(!is_taken(name, &code.replace('§', "(")), "{code}");
     }
 }
+
+#[test]
+fn what_resembles_a_gap_hides_no_error() {
+    let sandbox = Sandbox::new("");
+    for (name, code) in [
+        ("a.ts", "function f() {}\n/** Parse & check. */\nexport function g(a: string {\n}\n"),
+        ("a.js", "if (a) {\n} else if (a & ) {\n}\n"),
+        ("a.c", "int f(int a) {\n#ifdef X\n  return 1;\n#else\n  return g(a;\n#endif\n}\n"),
+        ("a.c", "int f(int a) {\n#if X\n  return 1;\n#elif Y\n  return g(a;\n#else\n  return 2;\n#endif\n}\n"),
+        ("a.c", "int f(void) {\n  g_list_foreach(l, cb, NULL)\n  return 1;\n}\n"),
+        ("a.c", "void f(int n) {\n  p = malloc(n * );\n}\n"),
+        ("a.rs", "struct A {\n    #[cfg(all(unix, test)]\n    a: u8,\n}\n"),
+        ("a.css", "@media (width > 400px { a { color: red } }\n"),
+        ("a.py", "class A[T U]: ...\n"),
+    ] {
+        refused(&sandbox, json!([{"path": name, "content": code}]), "invalid_syntax");
+    }
+}
