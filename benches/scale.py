@@ -139,6 +139,14 @@ def kernel() -> None:
         print(f"linux, memory after them: {after:.0f} MB, highest sample {max(peak, after):.0f} MB")
         mcp.close()
 
+        parsimon.run("stop")
+        parsimon.run("index")
+        mcp = Mcp(parsimon)
+        report("linux, map of the layout", timed_call(mcp, "drivers/", "map"), full, "a full index")
+        report("linux, map of mm", timed_call(mcp, "central symbols", "map", path="mm"), full, "a full index")
+        print(f"linux, memory after those maps: {megabytes(parsimon):.0f} MB")
+        mcp.close()
+
 
 def idle() -> None:
     path = "django/utils/text.py"
