@@ -16,6 +16,9 @@ use crate::text::Span;
 /// A walk that has followed this many symbols stops and says so.
 pub const MAX_FOLLOWED: usize = 2000;
 
+/// Code without tests would otherwise be walked to that limit, for every question about them.
+const MAX_FOLLOWED_UNASKED: usize = 50;
+
 /// A call on an unknown receiver, by a name with more definitions than this, says nothing about any of them.
 const MAX_POSSIBLE_CALLEES: usize = 3;
 
@@ -72,8 +75,9 @@ pub struct Walk {
     pub links: Vec<Link>,
     /// It stopped at `MAX_FOLLOWED`.
     pub was_cut: bool,
-    /// It would have gone on from some symbol at its greatest depth.
-    pub goes_deeper: bool,
+    /// How many symbols it followed, and how many links it left unfollowed at its greatest depth.
+    followed: usize,
+    open_ends: usize,
     /// Calls on unknown receivers that were left out for having too many candidates.
     pub vague_calls: Vec<String>,
 }
@@ -237,13 +241,13 @@ fn walk(
                     seen.insert(next);
                     pending.push_back((next, link.depth, link.confidence));
                 }
-                Some(_) if link.depth >= depth => found.goes_deeper = found.goes_deeper || follows(&link),
+                Some(_) if link.depth >= depth => found.open_ends += 1,
                 _ => {}
             }
             found.links.push(link);
         }
     }
-    found.was_cut = !pending.is_empty();
+    (found.was_cut, found.followed) = (!pending.is_empty(), seen.len());
     found
 }
 
@@ -291,6 +295,21 @@ pub fn explore(db: &dyn Db, view: View, start: &[SymbolRef], relation: Relation,
         found.links.retain(|link| link.to.is_none_or(|to| !start.contains(&to)));
     }
     found
+}
+
+/// The tests within the usual depth. While there is no sure one and the walk stays narrow, it goes deeper, up to
+/// `max_depth`. Also gives the depth at which it ended.
+pub fn nearest_tests(db: &dyn Db, view: View, start: &[SymbolRef], max_depth: u32) -> (Walk, u32) {
+    let mut depth = Relation::Tests.default_depth();
+    loop {
+        let found = explore(db, view, start, Relation::Tests, depth);
+        let has_none = found.links.iter().all(|link| link.confidence == Confidence::Possible);
+        let is_narrow = found.open_ends > 0 && found.followed + found.open_ends <= MAX_FOLLOWED_UNASKED;
+        if !has_none || !is_narrow || depth >= max_depth {
+            return (found, depth);
+        }
+        depth += 1;
+    }
 }
 
 /// A shortest chain of calls, in order: of sure calls if there is one. It is empty if there is none within `depth`.

@@ -52,11 +52,11 @@ pub fn check_it_declares(before: &Document, id: SymbolId, after: &Document) -> R
     let opens_function = ["=>", "function", "lambda", "|"]
         .iter()
         .any(|it| after.text.slice(written).lines().next().is_some_and(|line| line.contains(it)));
-    let may_be_meant = !old.kind.is_of_document() && !(old.kind.is_callable() && returns && !opens_function);
+    let is_part = old.kind.is_of_document() || old.kind.is_callable() && returns && !opens_function;
     // A syntax error has a refusal of its own, which shows more.
     let is_unknown =
         facts.failure.is_some() || facts.left_out.is_some() || facts.errors.len() > before.facts.errors.len();
-    if is_unknown || facts.symbols.iter().any(can_replace) || may_be_meant {
+    if is_unknown || facts.symbols.iter().any(can_replace) || !is_part {
         return Ok(());
     }
     Err(Code::BadArgument.because(format!(

@@ -465,7 +465,7 @@ fn tests_are_sought_further_when_none_is_near() {
     let sandbox = Sandbox::new(&format!(
         "//- /a.py\ndef f0(): ...\n{chain}//- /test_a.py\nfrom a import f6\ndef test_far(): f6()\n"
     ));
-    assert!(sandbox.ok(&["graph", "f0", "--relation", "tests"]).starts_with("1 test for a.py#f0 within depth 12"));
+    assert!(sandbox.ok(&["graph", "f0", "--relation", "tests"]).starts_with("1 test for a.py#f0 within depth 7"));
     assert!(sandbox.ok(&["graph", "f0", "--relation", "tests", "--depth", "4"]).starts_with("0 tests"));
 }
 

@@ -8,7 +8,6 @@ use answer::GraphAnswer;
 
 use super::{Args, Context, Listing, Param, Reply, Run, Shape, Tool};
 use crate::analysis::graph::{self, Relation};
-use crate::analysis::navigation::Confidence;
 use crate::analysis::symbols::{self, SymbolPath};
 use crate::analysis::{hierarchy, test_commands};
 use crate::base::refusal::{Code, Refusal, Result};
@@ -29,11 +28,7 @@ pub const TOOL: Tool = Tool {
             .aka(&["name", "query", "from"]),
         Param::new("relation", Shape::Choice(RELATIONS), "What to list (default callers)"),
         Param::new("to", Shape::Text, "For path: the symbol at which the chain of calls ends"),
-        Param::new(
-            "depth",
-            Shape::Number,
-            "How many steps to follow (default 1; impact 3; tests 4, or 12 if that finds none; path 8)",
-        ),
+        Param::new("depth", Shape::Number, "How many steps to follow (default 1; impact 3; tests 4 or more; path 8)"),
         Param::new("brief", Shape::Flag, "Only the place and the symbol of each result"),
         super::git::revision::REV,
     ],
@@ -92,15 +87,12 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
             }
             start => start?,
         };
-        let found = match &given.to {
-            Some(to) => graph::path(db, view, &start, &context.symbol_with_overloads(snapshot, to)?, depth),
-            None => graph::explore(db, view, &start, relation, depth),
-        };
-        let has_none = found.links.iter().all(|link| link.confidence == Confidence::Possible);
-        let (found, depth) = match relation == Relation::Tests && given.depth.is_none() && has_none && found.goes_deeper
-        {
-            true => (graph::explore(db, view, &start, relation, MAX_DEPTH), MAX_DEPTH),
-            false => (found, depth),
+        let (found, depth) = match &given.to {
+            Some(to) => (graph::path(db, view, &start, &context.symbol_with_overloads(snapshot, to)?, depth), depth),
+            None if relation == Relation::Tests && given.depth.is_none() => {
+                graph::nearest_tests(db, view, &start, MAX_DEPTH)
+            }
+            None => (graph::explore(db, view, &start, relation, depth), depth),
         };
         let mut answer = GraphAnswer::new(snapshot, &start, relation, depth, &found);
         answer.is_brief = given.brief;
