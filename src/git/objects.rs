@@ -120,13 +120,28 @@ impl Repository {
 
     /// The files that differ between two commits. `None` is a tree without files.
     pub fn differences(&self, old: Option<&Id>, new: &Id) -> Result<Vec<Difference>> {
-        let old = match old {
-            Some(old) if old == new => return Ok(Vec::new()),
-            Some(old) => old.0.clone(),
-            None => lossy(&self.output(&["hash-object", "-t", "tree", "--stdin"])?).trim().to_owned(),
-        };
-        let raw =
-            lossy(&self.output(&["diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--no-renames", &old, &new.0])?);
+        if old == Some(new) {
+            return Ok(Vec::new());
+        }
+        self.raw_differences(&["diff-tree", "-r"], &[&self.tree_or_empty(old)?, &new.0])
+    }
+
+    /// The files that differ between a commit and the index, leaving out conflicts.
+    pub fn staged_differences(&self, old: Option<&Id>) -> Result<Vec<Difference>> {
+        let command = ["diff-index", "--cached", "--diff-filter=u", "--ita-invisible-in-index"];
+        self.raw_differences(&command, &[&self.tree_or_empty(old)?])
+    }
+
+    fn tree_or_empty(&self, commit: Option<&Id>) -> Result<String> {
+        match commit {
+            Some(commit) => Ok(commit.0.clone()),
+            None => Ok(lossy(&self.output(&["hash-object", "-t", "tree", "--stdin"])?).trim().to_owned()),
+        }
+    }
+
+    fn raw_differences(&self, command: &[&str], trees: &[&str]) -> Result<Vec<Difference>> {
+        let format = ["-z", "--raw", "--no-abbrev", "--no-renames"];
+        let raw = lossy(&self.output(&[command, &format, trees, &["--"]].concat())?);
         let (mut fields, mut differences) = (raw.split('\0'), Vec::new());
         while let Some(header) = fields.next() {
             differences.extend(Difference::parse(header, &mut fields));

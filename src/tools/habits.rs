@@ -79,8 +79,15 @@ fn of_search(given: &mut Arguments) {
     }
 }
 
-/// `show` is the diff of one commit, and the lines to blame belong in `path`.
+/// `show` is the diff of one commit, `--cached` is no revision, and the lines to blame belong in `path`.
 fn of_git(given: &mut Arguments) {
+    // No branch's name can start with a dash.
+    for name in ["base", "head"] {
+        if text(given, name).is_some_and(|it| it == "--staged" || it == "--cached") {
+            given.remove(name);
+            given.insert("staged".into(), true.into());
+        }
+    }
     if text(given, "view").is_some_and(|view| view == "show") {
         given.insert("view".into(), "diff".into());
         if ["head", "rev", "commit"].iter().all(|name| text(given, name).is_none_or(|it| it.is_empty())) {

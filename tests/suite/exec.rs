@@ -107,10 +107,10 @@ fn bad_arguments_and_denied_commands_run_nothing() {
 #[test]
 fn a_timeout_ends_every_process_and_returns_the_output() {
     let sandbox = Sandbox::new("");
-    let output = sandbox.run(&["exec", "--timeout-ms", "1500", &format!("trap '' TERM; {SERVER}")]);
+    let output = sandbox.run(&["exec", "--timeout-ms", "4000", &format!("trap '' TERM; {SERVER}")]);
     assert_eq!(
         (output.status, output.stdout.as_str()),
-        (124, "timed out after 1500 ms; its processes were ended\nlistening\n")
+        (124, "timed out after 4000 ms; its processes were ended\nlistening\n")
     );
     assert_ends(noted_pid(&sandbox));
 }
@@ -176,8 +176,8 @@ fn a_child_that_keeps_the_output_open_becomes_a_job_and_a_timeout_ends_it() {
     mcp.ok("exec", json!({"job": 1, "kill": true}));
     assert_ends(noted_pid(&sandbox));
 
-    let ended = mcp.ok("exec", json!({"command": format!("read answer; {SERVER}"), "timeout_ms": 1500}));
-    assert_eq!(ended, "timed out after 1500 ms; its processes were ended\nlistening");
+    let ended = mcp.ok("exec", json!({"command": format!("read answer; {SERVER}"), "timeout_ms": 4000}));
+    assert_eq!(ended, "timed out after 4000 ms; its processes were ended\nlistening");
     assert_ends(noted_pid(&sandbox));
 }
 

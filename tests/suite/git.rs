@@ -127,6 +127,30 @@ fn diff_goes_by_symbol() {
 }
 
 #[test]
+fn staged_sees_what_the_next_commit_would_hold() {
+    let sandbox = shop();
+    sandbox.write("page.py", "from util import shout\n\nprint(shout('hi'))\n");
+    sandbox.commit("Add a page");
+    replace(&sandbox, "util.py", "def shout", "def yell");
+    sandbox.git(&["add", "util.py"]);
+    replace(&sandbox, "util.py", "def slug", "def handle");
+    replace(&sandbox, "page.py", "shout", "yell");
+    sandbox.write("later.py", "x = 1\n");
+    sandbox.git(&["add", "--intent-to-add", "later.py"]);
+
+    let diff = sandbox.ok(&["git", "diff", "--staged"]);
+    says(&diff, &["HEAD → staged: 1 file", "yell renamed from shout"]);
+    assert!(!diff.contains("handle"), "{diff}");
+    assert_eq!(sandbox.ok(&["call", "git", r#"{"view": "diff", "base": "--cached"}"#]), diff);
+    says(&sandbox.ok(&["git", "diff", "--staged", "--base", "HEAD~1"]), &["2 files", "+print(shout('hi'))"]);
+
+    // The caller was mended in the work tree alone.
+    says(&sandbox.ok(&["git", "review", "--staged"]), &["page.py:3"]);
+    assert!(!sandbox.ok(&["git", "review"]).contains("page.py:3"));
+    assert_eq!(sandbox.run(&["git", "diff", "--staged", "--head", "HEAD"]).status, 2);
+}
+
+#[test]
 fn an_unstaged_move_is_a_rename_and_line_endings_are_no_change() {
     let sandbox = shop();
     std::fs::rename(sandbox.root.join("util.py"), sandbox.root.join("text.py")).unwrap();

@@ -48,7 +48,7 @@ struct Passage {
 
 pub fn gather(context: &Context, repository: &Repository, request: &Request) -> Result<Blame> {
     let head = request.head.as_deref().map(|name| repository.resolve(name)).transpose()?;
-    let passage = revision::at(context, repository, head.as_ref(), |context| find(context, request))?;
+    let passage = revision::at(context, repository, &head.clone().into(), |context| find(context, request))?;
     let mut committed = HashMap::new();
     if let Some(tip) = head.clone().or(repository.head()?) {
         let renamed = match repository.entry(&tip, &passage.path)? {

@@ -82,7 +82,7 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request) -> 
     };
     let log = Log { from: Some(&tip), since: since.as_ref(), with_files: true, ..Log::default() };
     let stop = if let Some(given) = &request.symbol {
-        let mut trail = Some(revision::at(context, repository, head.as_ref(), |context| {
+        let mut trail = Some(revision::at(context, repository, &head.clone().into(), |context| {
             let given = qualified(request, given);
             context.query(|snapshot| {
                 let found = context.symbol(snapshot, &given)?;
@@ -139,7 +139,7 @@ pub fn qualified(request: &Request, symbol: &str) -> String {
 }
 
 fn uncommitted(context: &Context, repository: &Repository, tip: &Id) -> Result<Changes> {
-    let range = Range { base: Some(tip.clone()), head: None, title: String::new() };
+    let range = Range { base: Some(tip.clone()), head: range::Version::WorkTree, title: String::new() };
     Changes::load(context, repository, range.candidates(context, repository)?, MAX_COMPARED_FILES)
 }
 

@@ -29,6 +29,7 @@ pub const TOOL: Tool = Tool {
         Param::new("view", Shape::Choice(&["status", "diff", "review", "log", "blame"]), "What to show").positional(),
         Param::new("base", Shape::Text, "The older revision, or a range A..B or A...B"),
         Param::new("head", Shape::Text, "The newer revision, in place of the work tree").aka(&["rev", "commit"]),
+        Param::new("staged", Shape::Flag, "For diff and review: the index, in place of the work tree").aka(&["cached"]),
         Param::new("path", Shape::Text, "Only this file, folder or glob; for blame also PATH:10-40")
             .aka(&["file", "file_path"]),
         Param::new("symbol", Shape::Text, "Only this symbol, for diff, log and blame"),
@@ -58,6 +59,8 @@ struct Request {
     view: View,
     base: Option<String>,
     head: Option<String>,
+    #[serde(default)]
+    staged: bool,
     path: Option<String>,
     symbol: Option<String>,
     limit: Option<usize>,
@@ -99,6 +102,9 @@ fn run(context: &Context, args: &Args) -> Result<Reply> {
     };
     if request.view != View::Log && request.limit.is_some_and(|limit| limit > 0) {
         return Err(Code::BadArgument.because("pass `budget` in its place; only log takes `limit`"));
+    }
+    if request.staged && matches!(request.view, View::Log | View::Blame) {
+        return Err(Code::BadArgument.because("use view diff or review; this view takes no `staged`"));
     }
     if let Some(unused) = unused {
         return Err(Code::BadArgument.because(format!("use view diff or log; this view takes no {unused}")));

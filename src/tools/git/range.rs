@@ -12,9 +12,22 @@ use crate::tools::Context;
 pub struct Range {
     /// `None` is a tree without files.
     pub base: Option<Id>,
-    /// `None` is the work tree, with its untracked files and unsaved buffers.
-    pub head: Option<Id>,
+    pub head: Version,
     pub title: String,
+}
+
+pub enum Version {
+    /// With its untracked files and unsaved buffers.
+    WorkTree,
+    /// What the next commit would hold.
+    Index,
+    Commit(Id),
+}
+
+impl From<Option<Id>> for Version {
+    fn from(commit: Option<Id>) -> Version {
+        commit.map_or(Version::WorkTree, Version::Commit)
+    }
 }
 
 /// `base` and `head`, of which the first may hold both, and whether it asks for their merge base.
@@ -33,6 +46,9 @@ pub fn ends(request: &Request) -> Result<(Option<&str>, Option<&str>, bool)> {
 impl Range {
     pub fn of(repository: &Repository, request: &Request, from_merge_base: bool) -> Result<Range> {
         let (base_name, head_name, asks_merge_base) = ends(request)?;
+        if request.staged && head_name.is_some() {
+            return Err(Code::BadArgument.because("pass `staged` or a newer revision, but not both"));
+        }
         let head = head_name.map(|name| repository.resolve(name)).transpose()?;
         let mut base = match (base_name, &head) {
             (Some(name), _) => Some(repository.resolve(name)?),
@@ -54,13 +70,21 @@ impl Range {
             }
             base = Some(shared);
         }
-        Ok(Range { base, head, title: super::printable(&format!("{from} → {}", head_name.unwrap_or("work tree"))) })
+        let (head, to) =
+            if request.staged { (Version::Index, "staged") } else { (head.into(), head_name.unwrap_or("work tree")) };
+        Ok(Range { base, head, title: super::printable(&format!("{from} → {to}")) })
     }
 
     pub fn candidates(&self, context: &Context, repository: &Repository) -> Result<Vec<Candidate>> {
-        if let Some(head) = &self.head {
-            return Ok(repository.differences(self.base.as_ref(), head)?.into_iter().map(Candidate::from).collect());
-        }
+        let differences = match &self.head {
+            Version::Commit(head) => repository.differences(self.base.as_ref(), head)?,
+            Version::Index => repository.staged_differences(self.base.as_ref())?,
+            Version::WorkTree => return self.working_candidates(context, repository),
+        };
+        Ok(differences.into_iter().map(Candidate::from).collect())
+    }
+
+    fn working_candidates(&self, context: &Context, repository: &Repository) -> Result<Vec<Candidate>> {
         let mut at_base = unlike_disk(repository, self.base.as_ref())?;
         for path in context.workspace.unsaved_paths() {
             if !at_base.contains_key(&path)
@@ -86,4 +110,12 @@ pub fn unlike_disk(repository: &Repository, commit: Option<&Id>) -> Result<BTree
         }
     }
     Ok(entries)
+}
+
+/// The same for the index. A file with a conflict counts as it was committed.
+pub fn unstaged(repository: &Repository) -> Result<BTreeMap<RelPath, Option<Entry>>> {
+    let status = repository.status()?;
+    let tracked = status.entries.into_iter().filter(|entry| entry.is_unstaged || entry.conflict.is_some());
+    let tracked = tracked.map(|it| (it.path, if it.conflict.is_some() { it.committed } else { it.indexed }));
+    Ok(status.untracked.into_iter().map(|path| (path, None)).chain(tracked).collect())
 }

@@ -1,9 +1,12 @@
 //! A revision as a view: the disk, under just the files that differ, so that every other file keeps its facts.
 
-use super::range::unlike_disk;
+use std::collections::BTreeMap;
+
+use super::range::{self, Version};
+use crate::base::path::RelPath;
 use crate::base::refusal::Result;
 use crate::db;
-use crate::git::{Blob, EntryKind, Id, Repository};
+use crate::git::{Blob, Entry, EntryKind, Repository};
 use crate::tools::{Context, Param, Shape};
 use crate::workspace::Trial;
 
@@ -12,23 +15,27 @@ pub const REV: Param = Param::new("rev", Shape::Text, "Answer from this branch, 
 /// Runs `ask` with a context that sees the revision of this name.
 pub fn at_named<T>(context: &Context, name: &str, ask: impl FnOnce(&Context) -> Result<T>) -> Result<T> {
     let repository = Repository::open(context.workspace.root())?;
-    at(context, &repository, Some(&repository.resolve(name)?), ask)
+    at(context, &repository, &Version::Commit(repository.resolve(name)?), ask)
 }
 
-/// Runs `ask` with a context that sees `commit`, or else what `context` sees.
+/// Runs `ask` with a context that sees `version`. The work tree is what `context` sees.
 pub fn at<T>(
     context: &Context,
     repository: &Repository,
-    commit: Option<&Id>,
+    version: &Version,
     ask: impl FnOnce(&Context) -> Result<T>,
 ) -> Result<T> {
-    let trial = commit.map(|commit| view_of(context, repository, commit)).transpose()?;
-    ask(&Context { asker: trial.as_ref().map_or(context.asker, Trial::asker), ..*context })
+    let differing = match version {
+        Version::WorkTree => return ask(context),
+        Version::Index => range::unstaged(repository)?,
+        Version::Commit(commit) => range::unlike_disk(repository, Some(commit))?,
+    };
+    let trial = view_of(context, repository, differing)?;
+    ask(&Context { asker: trial.asker(), ..*context })
 }
 
-fn view_of(context: &Context, repository: &Repository, commit: &Id) -> Result<Trial> {
+fn view_of(context: &Context, repository: &Repository, mut entries: BTreeMap<RelPath, Option<Entry>>) -> Result<Trial> {
     let scope = context.workspace.scope();
-    let mut entries = unlike_disk(repository, Some(commit))?;
     entries.retain(|path, _| scope.admits(path));
     let blobs = repository.blobs(entries.values().flatten().filter(|entry| entry.kind == EntryKind::File))?;
     let (mut files, mut absent_folders) = (Vec::new(), Vec::new());

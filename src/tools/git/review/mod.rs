@@ -120,7 +120,7 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request, is_
     };
     let before = match risky.len() + renamed.len() {
         0 => Before::default(),
-        _ => revision::at(context, repository, range.base.as_ref(), |context| context.query(look_back))?,
+        _ => revision::at(context, repository, &range.base.clone().into(), |context| context.query(look_back))?,
     };
     // The walks for tests and impact take longer than all the rest, and a brief text has no use for them.
     let is_whole = is_json || !request.brief;
@@ -129,7 +129,7 @@ pub fn gather(context: &Context, repository: &Repository, request: &Request, is_
     let changed: HashSet<&RelPath> =
         changes.files.iter().flat_map(|file| file.old_path.iter().chain([&file.path])).collect();
     let history = history.transpose()?.unwrap_or_default();
-    let mut found = revision::at(context, repository, range.head.as_ref(), |context| {
+    let mut found = revision::at(context, repository, &range.head, |context| {
         context.query(|snapshot| {
             let mut found = Review::default();
             let broken = found.add_breaks(snapshot, &changes, &before);
