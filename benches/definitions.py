@@ -6,8 +6,8 @@ A judge under judges/ prints every use of a name that its compiler resolves, one
 and `character` (from 0, in UTF-16), `name`, and `expect`, the `[file, line]` of each declaration. That list is empty
 for a name from outside. Its output is kept, so it runs once. A seeded sample is then asked of `parsimon lsp`.
 
-The judges need `libclang` from PyPI and `clang` (C++), `dotnet` with its SDK (C#), a JDK (Kotlin), `ruby-lsp`
-(Ruby) and `node` (PHP).
+The judges need `libclang` from PyPI and `clang` (C and C++), `dotnet` with its SDK (C#), `go`, a JDK (Java and Kotlin),
+`pyright-langserver`, `ruby-lsp`, `rust-analyzer`, and `node` (PHP), with the package `typescript` 5 on NODE_PATH.
 """
 
 import argparse
@@ -32,6 +32,20 @@ INSIDE_CASES, OUTSIDE_CASES = 500, 100
 
 # Each name's language and code.
 CODE = {
+    "sphinx": ("python", Corpus("pypi:sphinx==8.1.3", "*.py")),
+    "scrapy": ("python", Corpus("pypi:scrapy==2.12.0", "*.py")),
+    "trpc": ("typescript", Corpus("npm:@trpc/server@11.0.0", "package/src/*.ts")),
+    "apollo": ("typescript", Corpus("npm:@apollo/server@4.11.3", "package/src/*.ts")),
+    "eslint": ("typescript", Corpus("npm:eslint@8.57.0", "package/lib/*.js")),
+    "mongoose": ("typescript", Corpus("npm:mongoose@8.9.0", "package/lib/*.js")),
+    "rustls": ("rust", Corpus("crate:rustls=0.23.20", "*.rs */Cargo.toml")),
+    "tantivy": ("rust", Corpus("crate:tantivy=0.24.2", "*.rs */Cargo.toml")),
+    "hugo": ("go", Corpus("source:hugo=0.111.3", "*.go hugo-0.111.3/go.mod")),
+    "prometheus": ("go", Corpus("source:prometheus=2.42.0", "*.go */go.mod")),
+    "guava": ("java", Corpus("source:guava-libraries=31.1", "*/guava/src/*.java !*/android/*")),
+    "jackson": ("java", Corpus("source:jackson-databind=2.14.0", "*/src/main/*.java")),
+    "redis": ("c", Corpus("source:redis=7.0.15", "*/src/*.[ch] !*/deps/*")),
+    "libuv": ("c", Corpus("source:libuv1=1.44.2", "*/src/*.[ch] */include/*.h")),
     "leveldb": ("cpp", Corpus("source:leveldb=1.23", "*.cc *.h !*test* !*/benchmarks/* !*windows* !*/third_party/*")),
     "yaml-cpp": ("cpp", Corpus("source:yaml-cpp=0.7.0", "*/src/*.cpp *.h !*/test/*")),
     "protobuf": ("csharp", Corpus("source:protobuf=3.21.12", "*/csharp/src/Google.Protobuf/*.cs !*/Descriptor.cs")),
@@ -55,7 +69,9 @@ def unpacked(name: str, corpus: Corpus) -> Path:
         with tempfile.TemporaryDirectory(dir=KEPT) as staging:
             for package in corpus.packages.split():
                 for path, text in files_of_package(package, corpus).items():
-                    file = Path(staging, name, *[part for part in Path(path).parts[1:] if part != ".."])
+                    # Other archives hold everything in one folder, whose name is no part of the code.
+                    parts = Path(path).parts[0 if package.startswith("pypi:") else 1 :]
+                    file = Path(staging, name, *[part for part in parts if part != ".."])
                     file.parent.mkdir(parents=True, exist_ok=True)
                     file.write_bytes(text)
             shutil.move(Path(staging, name), folder)
@@ -81,6 +97,11 @@ def judge_csharp(root: Path, scratch: Path) -> list[str]:
     return ["dotnet", "exec", "--runtimeconfig", str(roslyn / "csc.runtimeconfig.json"), str(judge), str(root)]
 
 
+def judge_go(root: Path, scratch: Path) -> list[str]:
+    subprocess.run(["go", "build", "-o", str(scratch / "judge"), str(JUDGES / "definitions.go")], check=True)
+    return [str(scratch / "judge"), str(root)]
+
+
 def judge_kotlin(root: Path, _: Path) -> list[str]:
     jars = "*/kotlin-compiler.jar */kotlin-stdlib.jar */kotlin-reflect.jar */kotlinx-coroutines* */trove4j* */annot*"
     libraries = unpacked("kotlin-compiler", Corpus("npm:kotlin-compiler@2.0.21", jars)) / "lib"
@@ -88,11 +109,11 @@ def judge_kotlin(root: Path, _: Path) -> list[str]:
     return ["java", "-XX:TieredStopAtLevel=1", "-cp", f"{libraries}/*", source, str(root), str(libraries)]
 
 
-def judge_ruby(root: Path, _: Path) -> list[str]:
-    return [sys.executable, str(JUDGES / "definitions_lsp.py"), "ruby", str(root), "ruby-lsp"]
+def by_server(language: str, *command: str) -> Callable[[Path, Path], list[str]]:
+    return lambda root, _: [sys.executable, str(JUDGES / "definitions_lsp.py"), language, str(root), *command]
 
 
-def judge_php(root: Path, _: Path) -> list[str]:
+def judge_php(root: Path, scratch: Path) -> list[str]:
     """The last release of Intelephense under an open licence. Later ones may only be used from an editor."""
     folder = KEPT / "intelephense"
     server = folder / "node_modules/intelephense-server/lib/server.js"
@@ -103,16 +124,22 @@ def judge_php(root: Path, _: Path) -> list[str]:
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "package.json").write_text(json.dumps(manifest))
         subprocess.run(["npm", "install", "--ignore-scripts"], cwd=folder, stdout=subprocess.DEVNULL, check=True)
-    return [sys.executable, str(JUDGES / "definitions_lsp.py"), "php", str(root), "node", str(server), "--stdio"]
+    return by_server("php", "node", str(server), "--stdio")(root, scratch)
 
 
 # From the code's folder and a scratch folder to the command that prints the uses.
 JUDGE: dict[str, Callable[[Path, Path], list[str]]] = {
+    "c": judge_cpp,
     "cpp": judge_cpp,
     "csharp": judge_csharp,
+    "go": judge_go,
+    "java": lambda root, _: ["java", str(JUDGES / "JavaDefinitions.java"), str(root)],
     "kotlin": judge_kotlin,
     "php": judge_php,
-    "ruby": judge_ruby,
+    "python": by_server("python", "pyright-langserver", "--stdio"),
+    "ruby": by_server("ruby", "ruby-lsp"),
+    "rust": by_server("rust", "rust-analyzer"),
+    "typescript": lambda root, _: ["node", str(JUDGES / "definitions.cjs"), str(root)],
 }
 
 

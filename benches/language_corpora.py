@@ -1,6 +1,7 @@
 """Real code in every language: a seeded sample of pinned packages, downloaded once with the registries' own clients."""
 
 import io
+import os
 import random
 import shutil
 import subprocess
@@ -136,6 +137,10 @@ def download(package: str, folder: Path) -> Path:
         run("python3", "-m", "pip", "download", "--no-deps", "--only-binary=:all:", name, cwd=folder)
         return next(folder.iterdir())
     name, version = name.split("=")
+    if registry == "crate":
+        run("cargo", "info", f"{name}@{version}", cwd=folder)
+        home = Path(os.environ.get("CARGO_HOME") or Path.home() / ".cargo")
+        return Path(shutil.copy(next(home.glob(f"registry/cache/*/{name}-{version}.crate")), folder))
     if registry == "deb":
         run("apt-get", "download", name, cwd=folder)
     else:

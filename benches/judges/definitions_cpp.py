@@ -1,7 +1,8 @@
-"""Prints what libclang makes of each name in the C++ below a folder. definitions.py describes the output."""
+"""Prints what libclang makes of each name in the C or C++ below a folder. definitions.py describes the output."""
 
 import importlib
 import json
+import re
 import subprocess
 import sys
 from collections import defaultdict
@@ -72,7 +73,8 @@ class Uses:
         target, column = cursor.referenced, cursor.location.column - 1
         name, line = target.spelling, lines_of(place[0])[place[1]]
         # What a macro expands to has the position of the macro.
-        if target.kind != Kind.OVERLOADED_DECL_REF and name.isidentifier() and line[column:].startswith(name.encode()):
+        is_written = name.isidentifier() and re.match(rf"{name}\b".encode(), line[column:])
+        if target.kind != Kind.OVERLOADED_DECL_REF and is_written:
             character = len(line[:column].decode(errors="replace").encode("utf-16-le")) // 2
             template = cindex.conf.lib.clang_getSpecializedCursorTemplate(target)
             symbol = (target if template is None else template).get_usr()
@@ -81,13 +83,14 @@ class Uses:
 
 def main() -> None:
     builtin = subprocess.run(["clang", "-print-resource-dir"], capture_output=True, text=True, check=True).stdout
-    flags = ["-std=c++17", f"-isystem{builtin.strip()}/include", *(f"-I{ROOT / it}" for it in ("", "include", "src"))]
+    flags = ["-D_GNU_SOURCE", f"-isystem{builtin.strip()}/include", *(f"-I{ROOT / it}" for it in ("", "include", "src"))]
     # LevelDB's headers declare no mutex without it.
     flags.append("-DLEVELDB_PLATFORM_POSIX")
     uses, index = Uses(), cindex.Index.create()
     seen: set[tuple[Place, int, str]] = set()
-    for source in sorted(path for path in ROOT.rglob("*") if path.suffix in (".cc", ".cpp", ".cxx")):
-        unit = index.parse(str(source), flags, options=cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
+    for source in sorted(path for path in ROOT.rglob("*") if path.suffix in (".c", ".cc", ".cpp", ".cxx")):
+        standard = "-std=gnu11" if source.suffix == ".c" else "-std=c++17"
+        unit = index.parse(str(source), [standard, *flags], options=cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
         for cursor in unit.cursor.get_children():
             place = place_of(cursor)
             if place and (key := (place, cursor.location.column, cursor.spelling)) not in seen:

@@ -1,9 +1,9 @@
 """What a language server says that names mean, in the format of definitions.py.
 
-    PYTHONPATH=benches definitions_lsp.py ruby|php FOLDER COMMAND...
+    PYTHONPATH=benches definitions_lsp.py python|rust|ruby|php FOLDER COMMAND...
 
-A seeded sample of the words outside comments and strings is asked about. Local variables are left out, and so is any
-answer that mixes the workspace with outside code, since that is a list of namesakes.
+A seeded sample of the words outside comments and strings is asked about. The locals of Ruby and PHP are left out, and so
+is any answer that mixes the workspace with outside code, since that is a list of namesakes.
 """
 
 import json
@@ -24,8 +24,16 @@ ERROR = 1
 QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 # Each language's extension, and a pattern whose group is a name. The other alternatives are what is skipped.
 LANGUAGES = {
+    "python": ("py", rf"#.*|'{{3}}[\s\S]*?'{{3}}|\"{{3}}[\s\S]*?\"{{3}}|{QUOTED}|\b([A-Za-z_]\w*)"),
+    "rust": ("rs", r"""//.*|/\*[\s\S]*?\*/|'\\?.'|"(?:\\[\s\S]|[^"\\])*"|['$]\w+|\b(?:fn|type|const) \w+|\b([A-Za-z_]\w*)"""),
     "ruby": ("rb", rf"#.*|{QUOTED}|\b(?:def|class|module) [\w:.]+|(?<![:\w]):\w+|([A-Za-z_]\w*[?!]?)"),
     "php": ("php", rf"//.*|/\*[\s\S]*?\*/|{QUOTED}|(?<!::)\$\w+|\w+\\|([A-Za-z_]\w*)"),
+}
+# Words for which a server answers with something else than a declaration of that name.
+KEYWORDS = {
+    "python": {"__name__", "__file__", "__doc__"},
+    "rust": {"self", "Self", "super", "crate", "await", "return", "break", "continue", "match", "if", "else", "for"}
+    | {"while", "loop", "fn", "async", "mod", "_"},
 }
 
 
@@ -56,8 +64,12 @@ def start(server: Server, language: str, root: Path, files: list[Path], storage:
     params = {
         "rootUri": root.as_uri(),
         "workspaceFolders": [{"uri": root.as_uri(), "name": root.name}],
-        "capabilities": {"window": {"workDoneProgress": True}},
-        "initializationOptions": {"storagePath": storage, "clearCache": True, "formatter": "none", "linters": []},
+        "capabilities": {"window": {"workDoneProgress": True}, "experimental": {"serverStatusNotification": True}},
+        "initializationOptions": {
+            **{"storagePath": storage, "clearCache": True, "formatter": "none", "linters": []},
+            **{"checkOnSave": False, "cachePriming": {"enable": False}, "procMacro": {"enable": False}},
+            "cargo": {"buildScripts": {"enable": False}, "features": "all"},
+        },
     }
     server.request("initialize", params)
     server.notify("initialized", {})
@@ -65,8 +77,9 @@ def start(server: Server, language: str, root: Path, files: list[Path], storage:
         # Intelephense leaves it to its client to list the files.
         for path in files:
             server.ask("discoverSymbols", document(path, language))
-        return
-    while server.next_message().get("params", {}).get("value", {}).get("kind") != "end":
+    while language == "rust" and not server.next_message().get("params", {}).get("quiescent"):
+        pass
+    while language == "ruby" and server.next_message().get("params", {}).get("value", {}).get("kind") != "end":
         pass
 
 
@@ -103,6 +116,9 @@ def judge(server: Server, root: Path, use: Json) -> Json | None:
         file, line = inside[0]
         if "__construct" in file.read_text().split("\n")[line]:
             return None
+    # A derived method is declared nowhere, and `into` is answered with the `from` behind it.
+    if path.suffix == ".rs" and any(line and use["name"] not in file.read_text().split("\n")[line] for file, line in inside):
+        return None
     expect = [[file.relative_to(root).as_posix(), line] for file, line in inside]
     return {"file": path.relative_to(root).as_posix(), **position, "name": use["name"], "expect": expect}
 
@@ -112,6 +128,7 @@ def main() -> None:
     extension, pattern = LANGUAGES[language]
     files = sorted(root.rglob(f"*.{extension}"))
     uses = [use for path in files for use in names(path, pattern)]
+    uses = [use for use in uses if use["name"] not in KEYWORDS.get(language, ())]
     asked = sorted(random.Random(9).sample(uses, min(ASKED, len(uses))), key=lambda use: use["path"])
     server, opened = Server(command, root), None
     with tempfile.TemporaryDirectory() as storage:

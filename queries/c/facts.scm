@@ -93,6 +93,10 @@
 (conditional_expression consequence: (_) @item alternative: (_) @item) @expr.either
 [(cast_expression type: (_) @type value: (_) @of) (compound_literal_expression type: (_) @type value: (_) @of)] @expr.cast
 (initializer_list (_)* @item) @expr.record
+; In `.a.b = c`, the second name is a member of the first, and says what is expected of the value.
+(initializer_pair . designator: (field_designator) @expr.key . designator: (field_designator)) @of
+(initializer_pair designator: (field_designator) @of . designator: (field_designator (_) @name) @expr.member)
+(initializer_pair designator: (field_designator) . designator: (field_designator) @target . value: (_) @value) @assignment
 (initializer_pair . designator: (field_designator (_) @key) value: (_) @value) @entry
 (initializer_pair . designator: (subscript_designator) value: (_) @of) @expr.same
 (string_literal) @skip

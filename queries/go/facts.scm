@@ -28,7 +28,7 @@
 (type_parameter_declaration name: (_) @name type: (_) @type) @bound
 
 (const_spec name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.constant
-(var_spec name: (_) @name type: (_)? @type value: (expression_list . (_) @value .)?) @definition.variable
+((var_spec name: (_) @name type: (_)? @type value: (_)? @value) @definition.variable (#set! alias listed))
 [(type_declaration (_)* @of) (const_declaration (_)* @of) (var_declaration (var_spec)* @of)] @wrapper
 
 ; Locals

@@ -7,15 +7,15 @@
 ((import_statement (import_clause (identifier) @alias) source: (_) @module) @import (#set! name "default"))
 (import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @module) @import
 (import_statement
-  (import_clause (named_imports (import_specifier name: (_) @name alias: (_)? @alias)))
+  (import_clause (named_imports (import_specifier name: [(_) "default"] @name alias: (_)? @alias)))
   source: (_) @module) @import
 
 (export_statement declaration: (_) @of) @wrapper @is.public
 (export_statement
-  (export_clause (export_specifier name: (_) @name alias: (_)? @alias))
+  (export_clause (export_specifier name: [(_) "default"] @name alias: [(_) "default"]? @alias))
   source: (_) @module) @import @is.export
 (export_statement
-  (export_clause (export_specifier name: (_) @path alias: (_)? @alias))
+  (export_clause (export_specifier name: (_) @path alias: [(_) "default"]? @alias))
   !source) @import @is.export
 (export_statement "*" @wildcard source: (_) @module) @import @is.export
 (export_statement (namespace_export (_) @alias) source: (_) @module) @import @is.export
@@ -75,17 +75,45 @@
 (object_assignment_pattern left: (shorthand_property_identifier_pattern) @key @value) @entry
 [(assignment_pattern left: (_) @of) (rest_pattern (_) @of)] @expr.same
 
-(if_statement
-  condition: (parenthesized_expression (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type))
-  consequence: (_) @narrow)
+; Tests, and where they hold
 
-(ternary_expression
-  condition: (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type)
-  consequence: (_) @narrow)
-(binary_expression
-  left: (binary_expression left: (identifier) @name operator: "instanceof" right: (_) @type)
-  operator: "&&"
-  right: (_) @narrow)
+(binary_expression left: (_) @name operator: "instanceof" right: (_) @type) @test
+((call_expression
+  function: [(identifier) @_callee (member_expression property: (_) @_callee)]
+  arguments: (arguments . [(identifier) (member_expression) (this)] @name)) @test
+  (#match? @_callee "^_?(is|has)[A-Z_]"))
+(binary_expression left: (member_expression object: (_) @name property: (_) @key) operator: ["===" "=="] right: (_) @value) @test
+((binary_expression left: (member_expression object: (_) @name property: (_) @key) operator: ["!==" "!="] right: (_) @value) @test
+  (#set! name "not"))
+((unary_expression operator: "!" argument: (_) @item) @test (#set! name "not"))
+((binary_expression left: (_) @item operator: "&&" right: (_) @item) @test (#set! name "and"))
+((binary_expression left: (_) @item operator: "||" right: (_) @item) @test (#set! name "or"))
+
+[
+  (if_statement condition: (_) @condition consequence: (_) @narrow)
+  (ternary_expression condition: (_) @condition consequence: (_) @narrow)
+  (while_statement condition: (_) @condition body: (_) @narrow)
+  (binary_expression left: (_) @condition operator: "&&" right: (_) @narrow)
+]
+([
+  (if_statement condition: (_) @condition alternative: (_) @narrow)
+  (ternary_expression condition: (_) @condition alternative: (_) @narrow)
+  (binary_expression left: (_) @condition operator: "||" right: (_) @narrow)
+  (statement_block
+    (if_statement
+      condition: (_) @condition
+      consequence: [
+        (return_statement) (throw_statement) (continue_statement) (break_statement)
+        (statement_block [(return_statement) (throw_statement) (continue_statement) (break_statement)] .)
+      ]) @body) @narrow
+] (#set! name "not"))
+; A case that the one before falls into proves nothing.
+(switch_statement
+  value: (_ (member_expression object: (_) @name property: (_) @key))
+  body: (switch_body . (switch_case value: (_) @value) @narrow))
+(switch_statement
+  value: (_ (member_expression object: (_) @name property: (_) @key))
+  body: (switch_body (switch_case body: (_) .) . (switch_case value: (_) @value) @narrow))
 
 ; Functions and objects
 
@@ -100,6 +128,7 @@
 (decorator) @attribute
 
 (object (_)* @item) @definition.struct @expr.record
+(object (method_definition name: (property_identifier) @key) @entry)
 (object (spread_element (_) @supertype))
 (pair key: [(property_identifier) (string)] @name @key value: (_) @value) @definition.field @entry
 (shorthand_property_identifier) @name @key @value @definition.field @entry @expr.name
@@ -112,8 +141,12 @@
 ((member_expression object: (_) @of property: (_) @_name) @expr.same (#eq? @_name "prototype"))
 (member_expression object: (_) @of property: (_) @name) @expr.member
 (call_expression function: (_) @of arguments: (arguments (_)* @item)?) @expr.call
+((subscript_expression object: (_) @of index: (string . (string_fragment) @name .)) @expr.member
+  (#match? @name "^[A-Za-z_$][A-Za-z0-9_$]*$"))
 (subscript_expression object: (_) @of index: (_) @item) @expr.index
 (await_expression (_) @of) @expr.await
+; Any value can be a constructor.
+((new_expression constructor: (identifier) @expr.name) (#set! space any))
 ; The first match decides what is expected of the value.
 (assignment_expression left: (_) @target right: (_) @value) @assignment
 [(parenthesized_expression . (_) @of) (assignment_expression right: (_) @of)] @expr.same

@@ -21,13 +21,22 @@
   left: (member_expression object: (member_expression object: (_) @owner property: (_) @_prototype) property: (_) @name)
   right: (function_expression body: (_) @body) @value) @definition.field
   (#eq? @_prototype "prototype") (#set! scope file))
+((program (expression_statement (assignment_expression left: (member_expression) @name right: (_) @value) @definition.variable))
+  (#not-match? @name "[.]prototype([.]|$)"))
+(program
+  (expression_statement
+    (assignment_expression
+      left: (member_expression object: (member_expression property: (_) @_prototype)) @name
+      right: [(identifier) (member_expression) (string) (number) (true) (false) (null) (call_expression) (new_expression)] @value) @definition.variable)
+  (#eq? @_prototype "prototype"))
 
 (formal_parameters [(assignment_pattern) @is.optional (rest_pattern) @is.variadic])
+(formal_parameters (assignment_pattern left: (identifier) @name right: (new_expression) @value) @definition.parameter)
 (formal_parameters (_) @name @definition.parameter)
 ((variable_declaration (variable_declarator name: (_) @name value: (_)? @value) @definition.variable)
   (#set! scope function))
 (variable_declarator name: (_) @name value: (_)? @value) @definition.variable
 
-; Any function can be a constructor.
-((new_expression constructor: (identifier) @expr.name) (#set! space any))
 (new_expression constructor: (_) @type arguments: (arguments (_)* @item)?) @expr.new
+
+((comment) @jsdoc (#match? @jsdoc "^/[*][*][^@]*@") (#set! extent none))

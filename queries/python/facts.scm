@@ -48,7 +48,7 @@ type_parameters: (type_parameter
   left: (identifier) @name
   right: (call
     function: [(identifier) @_callee (attribute attribute: (_) @_callee)]
-    arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @type)?))) @definition.variable
+    arguments: (argument_list (keyword_argument name: (_) @_key value: (_) @type)?))) @definition.variable @is.template
   (#eq? @_callee "TypeVar") (#eq? @_key "bound"))
 (assignment left: (_) @name type: (_)? @type right: (_)? @value) @definition.variable
 ((named_expression name: (_) @name value: (_) @value) @definition.variable (#set! scope function))
@@ -64,18 +64,31 @@ type_parameters: (type_parameter
 (return_statement (_) @return)
 (yield) @return
 
+; Tests, and where they hold
+
+((call function: (identifier) @_callee arguments: (argument_list . (_) @name . (_) @type)) @test (#eq? @_callee "isinstance"))
+((call function: (identifier) @_callee arguments: (argument_list . (_) @name)) @test (#match? @_callee "^_?is_"))
+((not_operator argument: (_) @item) @test (#set! name "not"))
+((boolean_operator left: (_) @item operator: "and" right: (_) @item) @test (#set! name "and"))
+((boolean_operator left: (_) @item operator: "or" right: (_) @item) @test (#set! name "or"))
+
+[
+  (if_statement condition: [(call) (boolean_operator) (parenthesized_expression)] @condition consequence: (_) @narrow)
+  (elif_clause condition: [(call) (boolean_operator) (parenthesized_expression)] @condition consequence: (_) @narrow)
+  (while_statement condition: [(call) (boolean_operator)] @condition body: (_) @narrow)
+  (conditional_expression . (_) @narrow . [(call) (boolean_operator)] @condition)
+  (boolean_operator left: [(call) (boolean_operator)] @condition operator: "and" right: (_) @narrow)
+  (block (assert_statement . [(call) (boolean_operator)] @condition) @body) @narrow
+  (list_comprehension body: (_) @narrow (if_clause (call) @condition))
+]
 ([
-  (if_statement
-    condition: (call function: (identifier) @_callee arguments: (argument_list . (identifier) @name . (_) @type))
-    consequence: (_) @narrow)
-  (elif_clause
-    condition: (call function: (identifier) @_callee arguments: (argument_list . (identifier) @name . (_) @type))
-    consequence: (_) @narrow)
-  (boolean_operator
-    left: (call function: (identifier) @_callee arguments: (argument_list . (identifier) @name . (_) @type))
-    operator: "and"
-    right: (_) @narrow)
-] (#eq? @_callee "isinstance"))
+  (if_statement condition: [(not_operator) (boolean_operator)] @condition alternative: (_) @narrow)
+  (boolean_operator left: [(not_operator) (boolean_operator)] @condition operator: "or" right: (_) @narrow)
+  (block
+    (if_statement
+      condition: [(not_operator) (boolean_operator)] @condition
+      consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)] .)) @body) @narrow
+] (#set! name "not"))
 
 ; Imports
 
@@ -91,6 +104,10 @@ type_parameters: (type_parameter
 ((type (identifier) @expr.this) (#eq? @expr.this "Self"))
 (type (identifier) @expr.type)
 ((type (string (string_content) @of @inject) @expr.same) (#match? @of "^[A-Z_]|^[a-z_]+[.]|^(list|dict|set|frozenset|tuple|type)\\["))
+((keyword_argument name: (_) @_key value: (string (string_content) @of @inject) @expr.same)
+  (#eq? @_key "bound") (#match? @of "^[A-Z_]"))
+((call function: (identifier) @_callee arguments: (argument_list . (string (string_content) @of @inject) @expr.same))
+  (#eq? @_callee "cast") (#match? @of "^[A-Z_]|^[a-z_]+[.]|^(list|dict|set|tuple|type)\\["))
 (generic_type (identifier) @of (type_parameter (_)* @item)) @expr.index
 (member_type (type) @of (identifier) @name) @expr.member
 (union_type (_)* @item) @expr.either
@@ -102,8 +119,8 @@ type_parameters: (type_parameter
 (identifier) @expr.name
 (attribute object: (_) @of attribute: (_) @name) @expr.member
 ((call function: (identifier) @_callee) @expr.super (#eq? @_callee "super"))
-((call function: (identifier) @_callee arguments: (argument_list . (_) @type . (_) @of)) @expr.cast
-  (#eq? @_callee "cast"))
+((call function: (_) @_callee arguments: (argument_list . (_) @type . (_) @of)) @expr.cast
+  (#any-of? @_callee "cast" "typing.cast" "t.cast"))
 (call function: (_) @of arguments: [(argument_list (_)* @item) (generator_expression) @item]) @expr.call
 (keyword_argument name: (_) @key value: (_) @value) @entry
 (subscript value: (_) @of subscript: (slice)) @expr.same

@@ -29,7 +29,7 @@
 ((macro_definition name: (_) @name . (macro_rule)? @body) @definition.macro (#set! space macro))
 
 (type_parameter name: (_) @name) @definition.type_parameter
-(const_parameter name: (_) @name type: (_) @type) @definition.constant
+((const_parameter name: (_) @name type: (_) @type) @definition.constant (#set! space any))
 (type_parameter name: (_) @name bounds: (trait_bounds (_)* @type)) @bound
 (where_predicate left: (type_identifier) @name bounds: (trait_bounds (_)* @type)) @bound
 
@@ -46,6 +46,12 @@
 (closure_parameters
   [(identifier) (tuple_pattern) (reference_pattern) (mut_pattern) (struct_pattern) (tuple_struct_pattern) "_"]
   @name @definition.parameter)
+; `Vec<_>` says less than the value does.
+((let_declaration
+  pattern: (_) @name
+  type: (generic_type type_arguments: (type_arguments . (type_identifier) @_type .))
+  value: (_) @value) @definition.variable
+  (#eq? @_type "_"))
 (let_declaration pattern: (_) @name type: (_)? @type value: (_)? @value) @definition.variable
 (let_condition pattern: (_) @name value: (_) @value) @definition.variable
 (for_expression pattern: (_) @name value: (_) @elements) @definition.variable
@@ -111,10 +117,13 @@ path: (self) @expr.module
 (macro_invocation macro: [(identifier) @expr.macro (scoped_identifier name: (_) @expr.macro)])
 (identifier) @expr.name
 (self) @expr.this
+((scoped_identifier path: (identifier) @_trait name: (_) @name) @expr.implied (#eq? @_trait "Default"))
 (scoped_identifier path: (_)? @of name: (_) @name) @expr.path
+((parenthesized_expression (field_expression value: (_) @of field: (_) @name) @expr.member) (#set! space value))
 (field_expression value: (_) @of field: (_) @name) @expr.member
 (call_expression function: (_) @of arguments: (arguments (_)* @item)) @expr.call
 (struct_expression name: (_) @type body: (field_initializer_list (_)* @item)) @expr.record
+(struct_expression name: (_) @type body: (field_initializer_list (base_field_initializer (_) @of) @expr.cast))
 (field_initializer field: (_) @key value: (_) @value) @entry
 (shorthand_field_initializer (identifier) @key @value) @entry
 (index_expression . (_) @of . (range_expression)) @expr.same
@@ -155,7 +164,9 @@ path: (self) @expr.module
     "format" "format_args" "print" "println" "eprint" "eprintln" "write" "writeln" "panic" "unreachable" "todo"
     "unimplemented" "assert" "assert_eq" "assert_ne" "debug_assert" "debug_assert_eq" "debug_assert_ne"
     "anyhow" "eyre" "bail" "ensure" "trace" "debug" "info" "warn" "error"))
-((macro_invocation (token_tree) @inject) (#set! separator "=>"))
+((macro_invocation macro: (identifier) @_name) @inject (#any-of? @_name "matches" "assert_matches"))
+((macro_invocation macro: (_) @_name (token_tree) @inject)
+  (#not-any-of? @_name "matches" "assert_matches") (#set! separator "=>"))
 ((macro_rule right: (token_tree) @inject) (#set! separator "=>"))
 [(token_tree) (token_tree_pattern)] @skip
 

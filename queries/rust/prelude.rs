@@ -38,10 +38,20 @@ trait Iterator<T>: Iterable<T> {
     fn any(&self, f: fn(T)) -> bool;
     fn all(&self, f: fn(T)) -> bool;
     fn position(&self, f: fn(T)) -> Option<usize>;
+    fn rposition(&self, f: fn(T)) -> Option<usize>;
+    fn rfind(&self, f: fn(T)) -> Option<T>;
+    fn next_back(&self) -> Option<T>;
+    fn max_by(self, f: fn(T, T)) -> Option<T>;
+    fn min_by(self, f: fn(T, T)) -> Option<T>;
+    fn map_while<U>(self, f: fn(T) -> Option<U>) -> Iterator<U>;
+    fn partition(self, f: fn(T)) -> (Vec<T>, Vec<T>);
+    fn try_fold<U>(self, start: U, f: fn(U, T)) -> Result<U>;
+    fn step_by(self) -> Self;
     fn fold<U>(self, start: U, f: fn(U, T) -> U) -> U;
     fn enumerate(self) -> Iterator<(usize, T)>;
     fn zip<U>(self, other: Iterable<U>) -> Iterator<(T, U)>;
     fn collect<C>(self) -> Vec<T>;
+    fn collect_vec(self) -> Vec<T>;
     fn rev(self) -> Self;
     fn skip(self) -> Self;
     fn take(self) -> Self;
@@ -51,7 +61,26 @@ trait Iterator<T>: Iterable<T> {
     fn peekable(self) -> Self;
     fn by_ref(&self) -> Self;
 }
+type DoubleEndedIterator<T> = Iterator<T>;
+type ExactSizeIterator<T> = Iterator<T>;
 type IntoIterator<T> = Iterator<T>;
+type Iter<T> = Iterator<T>;
+type IterMut<T> = Iterator<T>;
+type IntoIter<T> = Iterator<T>;
+
+fn zip<T, U>(first: Iterable<T>, second: Iterable<U>) -> Iterator<(T, U)>;
+fn once<T>(value: T) -> Iterator<T>;
+fn successors<T>(first: Option<T>, next: fn(T)) -> Iterator<T>;
+
+struct Reverse<T>(T);
+
+trait Into<T> {
+    fn into(self) -> T;
+}
+
+trait AsRef<T> {
+    fn as_ref(&self) -> T;
+}
 
 trait Vec<T>: Iterable<T> {
     fn new() -> Vec<T>;
@@ -82,12 +111,22 @@ trait Vec<T>: Iterable<T> {
     fn chunks(&self) -> Iterator<Self>;
     fn sort_by_key(&self, f: fn(T));
     fn sort_by(&self, f: fn(T, T));
+    fn sort_unstable_by_key(&self, f: fn(T));
+    fn sort_by_cached_key(&self, f: fn(T));
+    fn sort_unstable_by(&self, f: fn(T, T));
+    fn binary_search_by(&self, f: fn(T));
+    fn dedup_by_key(&self, f: fn(T));
+    fn split_first(&self) -> Option<(T, Self)>;
+    fn split_last(&self) -> Option<(T, Self)>;
+    fn split_at(&self) -> (Self, Self);
     fn partition_point(&self, f: fn(T)) -> usize;
 }
 type VecDeque<T> = Vec<T>;
 type BinaryHeap<T> = Vec<T>;
 type HashSet<T> = Vec<T>;
 type BTreeSet<T> = Vec<T>;
+type FxHashSet<T> = Vec<T>;
+type IndexSet<T> = Vec<T>;
 
 trait HashMap<K, V>: Iterable<(K, V)> {
     fn new() -> HashMap<K, V>;
@@ -103,6 +142,8 @@ trait HashMap<K, V>: Iterable<(K, V)> {
     fn retain(&self, f: fn(K, V));
 }
 type BTreeMap<K, V> = HashMap<K, V>;
+type FxHashMap<K, V> = HashMap<K, V>;
+type IndexMap<K, V> = HashMap<K, V>;
 
 trait MapEntry<V> {
     fn or_default(self) -> V;
@@ -279,6 +320,8 @@ trait Base {
     fn clone(&self) -> Self;
     fn to_owned(&self) -> Self;
     fn default() -> Self;
+    fn downcast_ref<T>(&self) -> Option<T>;
+    fn downcast_mut<T>(&self) -> Option<T>;
 }
 
 mod mem {

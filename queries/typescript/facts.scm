@@ -28,6 +28,7 @@
 (required_parameter pattern: (rest_pattern)) @is.variadic
 [(required_parameter value: (_)) (optional_parameter)] @is.optional
 [
+  (required_parameter pattern: (identifier) @name !type value: [(new_expression) (member_expression)] @value)
   (required_parameter pattern: (_) @name type: (_)? @type)
   (optional_parameter pattern: (_) @name type: (_)? @type)
 ] @definition.parameter
@@ -43,10 +44,16 @@
   (abstract_class_declaration name: (_) @name body: (_) @body)
 ] @definition.class
 ((class name: (_)? @name body: (_) @body) @definition.class (#set! scope own))
-(extends_clause value: (_) @supertype)
+(extends_clause value: (_) @supertype !type_arguments)
+(extends_clause type_arguments: (_)) @supertype
+(extends_clause value: (_) @of type_arguments: (type_arguments (_)* @item)) @expr.apply
 [(implements_clause (_) @supertype) (extends_type_clause type: (_) @supertype)]
 (interface_declaration name: (_) @name body: (_) @body) @definition.interface
 (object_type) @definition.struct
+; `{ [K in keyof T]: … }` has the members of `T`.
+(type_alias_declaration
+  name: (_) @name
+  value: (object_type . (index_signature (mapped_type_clause type: (index_type_query (_) @type) !alias)) .) @body) @definition.type
 (type_alias_declaration name: (_) @name value: [(object_type) @body @type (_) @type]) @definition.type
 (enum_declaration name: (_) @name body: (_) @body) @definition.enum
 (enum_body name: (_) @name @definition.variant)
@@ -58,7 +65,7 @@
 
 (type_parameter name: (_) @name) @definition.type_parameter
 (type_parameter name: (_) @name constraint: (constraint (_) @type)) @bound
-(infer_type . (type_identifier) @name) @definition.type_parameter
+((infer_type . (type_identifier) @name) @definition.type_parameter (#set! scope block))
 (mapped_type_clause name: (_) @name) @definition.type_parameter
 (conditional_type) @scope
 
@@ -71,6 +78,7 @@
 ((variable_declaration (variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @definition.variable)
   (#set! scope function))
 (variable_declarator name: (_) @name type: (_)? @type value: (_)? @value) @definition.variable
+(assignment_expression "using" left: (identifier) @name right: (_) @value) @definition.variable
 (import_statement (import_require_clause (identifier) @alias source: (_) @module)) @import
 (import_alias . (identifier) @alias . (_) @path) @import
 ((export_statement "=" @import @is.export (_) @path) (#set! alias "module.exports"))
@@ -81,6 +89,8 @@
 (this_type) @expr.this
 ((predefined_type) @expr.nothing (#any-of? @expr.nothing "void" "never"))
 ((predefined_type) @expr.literal (#not-any-of? @expr.literal "any" "unknown" "object"))
+(literal_type [(string) (number) (true) (false)]) @expr.literal
+((type_predicate type: (_) @item) @expr.list (#set! name "TypeGuard"))
 (nested_type_identifier module: (_) @of name: (_) @name) @expr.path
 (nested_identifier object: (_) @of property: (_) @name) @expr.member
 (generic_type name: (_) @of type_arguments: (type_arguments (_)* @item)) @expr.apply
@@ -89,11 +99,13 @@
 [(union_type (_)* @item) (intersection_type (_)* @item)] @expr.either
 (type_query (_) @item) @expr.either
 (conditional_type consequence: (_) @item alternative: (_) @item) @expr.either
+((lookup_type . (_) @of . (literal_type (string . (string_fragment) @name .))) @expr.member (#set! space value))
 (lookup_type . (_) @of . (_) @item) @expr.index
 ; The grammar reads `a - b!` as `(a - b)!`.
 (non_null_expression [(binary_expression right: (_) @of) (unary_expression argument: (_) @of)]) @expr.same
 [
   (type_annotation (_) @of)
+  (type_predicate_annotation (_) @of)
   (parenthesized_type (_) @of)
   (readonly_type (_) @of)
   (optional_type (_) @of)

@@ -3,8 +3,31 @@
 
 interface Iterable<T> {}
 
-interface Iterator<T> {
-  next();
+interface IteratorResult<T> {
+  value: T;
+  done: boolean;
+}
+
+interface Iterator<T> extends Iterable<T> {
+  next(): IteratorResult<T>;
+}
+
+interface string {
+  split(): string[];
+  trim(): string;
+  toLowerCase(): string;
+  toUpperCase(): string;
+  replace(): string;
+  replaceAll(): string;
+  substring(): string;
+  startsWith(): boolean;
+  endsWith(): boolean;
+  match();
+}
+
+interface RegExp {
+  test(): boolean;
+  exec();
 }
 
 interface EventTarget {
@@ -40,8 +63,10 @@ declare class Array<T> implements Iterable<T> {
   splice(): T[];
   concat(): T[];
   reverse(): T[];
-  values(): Iterable<T>;
-  entries(): Iterable<[number, T]>;
+  toSorted(f: (a: T, b: T) => number): T[];
+  toReversed(): T[];
+  values(): Iterator<T>;
+  entries(): Iterator<[number, T]>;
   indexOf(): number;
   includes(): boolean;
   join(): string;
@@ -52,21 +77,22 @@ declare class Set<T> implements Iterable<T> {
   add(item: T): Set<T>;
   has(): boolean;
   delete(): boolean;
-  values(): Iterable<T>;
+  values(): Iterator<T>;
   forEach(f: (item: T) => unknown): void;
 }
 
 declare class Map<K, V> implements Iterable<[K, V]> {
   get(): V;
   set(key: K, value: V): Map<K, V>;
-  keys(): Iterable<K>;
-  values(): Iterable<V>;
-  entries(): Iterable<[K, V]>;
+  keys(): Iterator<K>;
+  values(): Iterator<V>;
+  entries(): Iterator<[K, V]>;
   forEach(f: (value: V, key: K) => unknown): void;
 }
 
 declare class Promise<T> {
   resolve<U>(value: U): Promise<U>;
+  all<U>(values: Iterable<Promise<U>>): Promise<U[]>;
   then<U>(f: (value: T) => U): Promise<U>;
   catch(): Promise<T>;
   finally(): Promise<T>;
@@ -78,6 +104,7 @@ declare class Object {
   freeze<T>(object: T): T;
   assign<T, U>(target: T, source: U): T & U;
   toString(): string;
+  constructor;
   call();
   apply();
   bind();
@@ -92,9 +119,11 @@ type ArrayLike<T> = T[];
 type ReadonlySet<T> = Set<T>;
 type ReadonlyMap<K, V> = Map<K, V>;
 type WeakMap<K, V> = Map<K, V>;
-type IterableIterator<T> = Iterable<T>;
+type WeakSet<T> = Set<T>;
+type IterableIterator<T> = Iterator<T>;
+type AsyncIterableIterator<T> = Iterator<T>;
 type AsyncIterable<T> = Iterable<T>;
-type Generator<T> = Iterable<T>;
+type Generator<T> = Iterator<T>;
 type AsyncGenerator<T> = Iterable<T>;
 type PromiseLike<T> = Promise<T>;
 type Partial<T> = T;
@@ -104,4 +133,6 @@ type NonNullable<T> = T;
 type Pick<T> = T;
 type Omit<T> = T;
 type Exclude<T> = T;
+type Extract<T> = T;
+type NoInfer<T> = T;
 type InstanceType<T> = T;

@@ -151,7 +151,9 @@ pub fn companion_modifiers(text: &str) -> Vec<Span> {
 pub fn blanked(text: &str, spans: &[Span]) -> Vec<u8> {
     let mut bytes = text.as_bytes().to_vec();
     for span in spans {
-        bytes[span.range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        // A blank that is hidden by itself stands for a semicolon that the grammar fails to infer.
+        let shown = if matches!(bytes[span.range()], [b' ' | b'\t']) { b';' } else { b' ' };
+        bytes[span.range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = shown);
     }
     bytes
 }

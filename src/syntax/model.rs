@@ -46,6 +46,7 @@ pub struct Def {
     /// The nearest module, type or `impl` around it.
     pub parent: DefId,
     /// Where the search for a bare name goes on: `parent`, or a function in between that has a receiver.
+    /// From a wildcard import in a block, it goes on at the one before.
     pub around: DefId,
     /// The type that a function adds itself to, or whose members a closure sees.
     pub receiver: ExprId,
@@ -145,6 +146,12 @@ pub enum Expr {
         of: ExprId,
         ty: ExprId,
     },
+    /// As the `ty` of `Narrowed`: the field `name` is, or is not, `value`.
+    Tagged {
+        name: NameId,
+        value: ExprId,
+        is_equal: bool,
+    },
     /// What the pattern `variant(…)` takes from `of` at `index`.
     Payload {
         variant: ExprId,
@@ -176,6 +183,8 @@ pub enum Step {
     Receiver,
     /// Through a smart pointer or an iterator. A plain pointer is what it points to already.
     Pointee,
+    /// From the result of a type guard to the type that it proves.
+    Proved,
 }
 
 /// The namespaces that a definition is in, or that a use looks in.
@@ -248,7 +257,7 @@ impl Flags {
     pub const PARTIAL: Flags = Flags(1 << 28);
     /// A field that is also a parameter of its type's constructor.
     pub const POSITIONAL: Flags = Flags(1 << 29);
-    /// Its wrapper holds its type parameters, and so belongs to its scope.
+    /// Its wrapper holds its type parameters, and so belongs to its scope. A variable with it is a type parameter.
     pub const TEMPLATE: Flags = Flags(1 << 30);
 
     /// Whether any of `other` is set.

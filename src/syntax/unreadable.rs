@@ -1,4 +1,4 @@
-//! Valid code that the grammars of outlined languages cannot read. The parser is shown blanks instead, which saves the
+//! Valid code that a grammar cannot read. The parser is shown blanks instead, which saves the
 //! definitions around it and loses the names inside.
 #![cfg_attr(not(feature = "languages"), allow(dead_code))]
 
@@ -116,6 +116,28 @@ hiding!(
     r"(?m:^([\\.][a-z][^\r\n]*|GO[ \t]*\r?$))",
     r"[\s.(,](\[)[A-Za-z_]\w*(\])"
 );
+
+/// The blank before a generic call signature that starts a line. Without a semicolon there, the grammar takes `<T>` for
+/// arguments of the type on the line before, and loses the rest of the file.
+pub fn in_typescript(text: &str) -> Vec<Span> {
+    static SIGNATURE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"^<(?:const )?(?:[A-Z][^\n]*?>\(|\r?\n|[A-Z]\w* extends )").expect("the pattern is fixed")
+    });
+    let is_comment = |line: &&str| line.is_empty() || line.starts_with("//") || line.starts_with(['*', '/']);
+    let ends_type = |line: &str| {
+        let is_header = ["class ", "interface ", "function ", "type "].iter().any(|it| line.contains(it));
+        let is_open = line.ends_with("=>") || line.ends_with("return") || (is_header && !line.contains(':'));
+        line.ends_with(|it: char| it.is_alphanumeric() || "_>])}'\"".contains(it)) && !is_open
+    };
+    let starts = memchr::memchr_iter(b'<', text.as_bytes()).filter(|&at| {
+        let before = text[..at].trim_end_matches([' ', '\t']);
+        before.len() < at
+            && before.ends_with('\n')
+            && SIGNATURE.is_match(&text[at..])
+            && before.lines().rev().map(str::trim).find(|line| !is_comment(line)).is_some_and(ends_type)
+    });
+    starts.map(|at| Span::from(at - 1..at)).collect()
+}
 
 /// Macros in declarations, but for CUDA's own qualifiers.
 pub fn in_cuda(text: &str) -> Vec<Span> {

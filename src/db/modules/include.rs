@@ -73,6 +73,10 @@ pub fn has_gaps(db: &dyn Db, view: View, file: File) -> bool {
     direct(db, view, file).has_gaps
 }
 
+pub fn includes_none(db: &dyn Db, view: View, file: File) -> bool {
+    direct(db, view, file).files.is_empty()
+}
+
 /// The part of the closure that may define `name`. In a large tree a closure has a thousand files, so it is built
 /// only when the index leaves a choice.
 pub fn offering(db: &dyn Db, view: View, file: File, name: &str) -> Vec<File> {

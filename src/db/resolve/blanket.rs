@@ -4,7 +4,7 @@ use super::resolver::Resolver;
 use super::types::{DefRef, Found, Hit, Ty, Unit};
 use crate::db::files_defining;
 use crate::syntax::Kind;
-use crate::syntax::model::Sort;
+use crate::syntax::model::{Sort, WILDCARD};
 
 impl<'db> Resolver<'db> {
     /// A method of a trait that is implemented for every type with some bound, or for an outside type.
@@ -46,9 +46,13 @@ impl<'db> Resolver<'db> {
             model.def_name(id) == trait_name
                 || (def.sort == Sort::Import && model.last_name(def.value) == Some(trait_name))
         });
-        let may_be_imported =
-            is_imported || model.defs().any(|(id, _)| model.def_name(id) == crate::syntax::model::WILDCARD);
-        match self.ty(block.unit, self.def(block).ty).into_value() {
+        // `String::from` is one of many, and a path may as well be that of a module.
+        let is_path = matches!(ty, Ty::OutsidePath(_));
+        let may_be_imported = is_imported || !is_path && model.defs().any(|(id, _)| model.def_name(id) == WILDCARD);
+        let extended = self.ty(block.unit, self.def(block).ty).into_value();
+        let ty = &self.expand(ty);
+        match self.expand(&extended) {
+            Ty::Parameter(_) if is_path => 0,
             Ty::Parameter(parameter) => {
                 let bounds = self.bounds(parameter);
                 let mut ours = bounds.choices().iter().filter_map(|bound| match bound {
@@ -57,7 +61,6 @@ impl<'db> Resolver<'db> {
                 });
                 match ours.next() {
                     Some(bound) if self.as_base(ty, bound).is_some() => 3,
-
                     _ => u8::from(is_imported),
                 }
             }

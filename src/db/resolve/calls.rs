@@ -27,6 +27,7 @@ impl<'db> Resolver<'db> {
                     }
                     Ty::either(chosen.iter().map(|hit| self.call_result(hit, unit, arguments)).collect::<Vec<_>>())
                 }
+                Ty::Outside("Callable", parts) if parts.len() == 2 => parts[1].clone(),
                 _ => Ty::Foreign,
             })
             .collect();

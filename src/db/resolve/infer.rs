@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::resolver::{Resolver, Task};
 use super::types::{DefRef, Env, Found, Hit, Miss, Ty, Types, Unit};
 use crate::syntax::Kind;
-use crate::syntax::model::{Expr, ExprId, Flags, List, Sort, Spaces, UNKNOWN};
+use crate::syntax::model::{Expr, ExprId, Flags, List, Sort, Spaces, Step, UNKNOWN};
 use crate::syntax::rules::Modules;
 
 impl<'db> Resolver<'db> {
@@ -40,8 +40,9 @@ impl<'db> Resolver<'db> {
     fn infer(&mut self, unit: Unit, expr: ExprId) -> Ty<'db> {
         let (model, at) = (self.model(unit), |id| DefRef { unit, id });
         match model.expr(expr) {
-            Expr::Unknown => Ty::Unknown,
+            Expr::Unknown | Expr::Tagged { .. } => Ty::Unknown,
             Expr::Nothing => Ty::Nothing,
+            _ if self.is_own_exports(unit, expr) => Ty::named(DefRef::root(unit)),
             Expr::Labelled { value, .. } => self.ty(unit, value),
             Expr::Member { space, .. } if self.rules(unit).declares_namespaces() || self.rules(unit).tables => {
                 let found = self.find(unit, expr);
@@ -61,13 +62,17 @@ impl<'db> Resolver<'db> {
                 self.apply(&of, arguments)
             }
             Expr::Member { of, name, space } => {
-                let (of, name) = (self.ty(unit, of), model.name(name));
+                let (object, name) = (self.ty(unit, of), model.name(name));
                 match name.parse::<u8>() {
-                    _ if of == Ty::Nothing => of,
-                    Ok(index) => self.positional_field(&of, index, unit),
+                    _ if object == Ty::Nothing => object,
+                    Ok(index) => self.positional_field(&object, index, unit),
                     Err(_) => {
-                        let found = self.member(&of, name, space, unit);
-                        self.type_of(&found)
+                        let found = self.member_of(unit, of, name, space);
+                        // An index signature answers for any name.
+                        let has_signatures = !found.is_found() && self.rules(unit).modules == Some(Modules::Node);
+                        let any =
+                            has_signatures.then(|| self.protocol(&object, self.rules(unit).protocols.index, unit));
+                        any.flatten().unwrap_or_else(|| self.type_of(&found))
                     }
                 }
             }
@@ -81,7 +86,14 @@ impl<'db> Resolver<'db> {
             }
             Expr::Name { .. } | Expr::Def(_) | Expr::Module { .. } | Expr::Keyword { .. } => {
                 let found = self.find(unit, expr);
-                self.type_of(&found)
+                match self.type_of(&found) {
+                    // The classes of this file know an imported `TypeVar` by its import.
+                    Ty::Parameter(variable) if variable.unit != unit && self.is_type_parameter(variable) => {
+                        let import = model.last_name(expr).and_then(|it| self.named(DefRef::root(unit), it).next());
+                        Ty::Parameter(import.unwrap_or(variable))
+                    }
+                    ty => ty,
+                }
             }
             Expr::This(class) => self.self_type(at(class)),
             Expr::Super(class) => {
@@ -89,10 +101,12 @@ impl<'db> Resolver<'db> {
                 if self.rules(unit).first_parameter_receives {
                     Ty::Super(at(class))
                 } else {
+                    let is_variant = model.def(class).is(Kind::Variant);
+                    let outer = if is_variant { Ty::named(self.parent(at(class))) } else { Ty::Foreign };
                     // Kotlin lists the superclass anywhere among the interfaces.
                     let is_interface =
                         |base: &Ty| matches!(base, Ty::Named(def, _) if self.def(*def).is(Kind::Interface));
-                    bases.iter().find(|base| !is_interface(base)).or(bases.first()).cloned().unwrap_or(Ty::Foreign)
+                    bases.iter().find(|base| !is_interface(base)).or(bases.first()).cloned().unwrap_or(outer)
                 }
             }
             Expr::Call { callee, arguments } => self.call(unit, callee, arguments),
@@ -112,18 +126,27 @@ impl<'db> Resolver<'db> {
             Expr::Step { of, step } => self.step(unit, of, step),
             Expr::Either(choices) => Ty::either(self.values(unit, choices).iter().cloned()),
             Expr::Tuple(items) => Ty::Tuple(self.values(unit, items)),
-            Expr::Narrowed { of, ty } => match self.ty(unit, ty).into_value() {
-                Ty::Tuple(choices) => Ty::either(choices.iter().cloned()),
-                ty if ty.is_vague() => self.ty(unit, of),
-                narrow if matches!(model.expr(ty), Expr::Step { .. }) => narrow,
-                narrow => self.made_by(&narrow, unit).unwrap_or(narrow),
-            },
+            Expr::Narrowed { of, ty } => self.narrow(unit, of, ty),
             Expr::Payload { variant, of, index } => self.payload(unit, variant, of, usize::from(index)),
         }
     }
 
+    /// CommonJS's `exports` or `module.exports`.
+    fn is_own_exports(&self, unit: Unit, expr: ExprId) -> bool {
+        let model = self.model(unit);
+        let is_global = |expr, global: &str| {
+            matches!(model.expr(expr), Expr::Name { name, .. } if model.name(name) == global)
+                && self.named(DefRef::root(unit), global).next().is_none()
+        };
+        self.rules(unit).modules == Some(Modules::Node)
+            && match model.expr(expr) {
+                Expr::Member { of, name, .. } => model.name(name) == "exports" && is_global(of, "module"),
+                _ => is_global(expr, "exports"),
+            }
+    }
+
     /// The instances of a value whose type says what `new` makes of it.
-    fn made_by(&mut self, constructor: &Ty<'db>, unit: Unit) -> Option<Ty<'db>> {
+    pub(super) fn made_by(&mut self, constructor: &Ty<'db>, unit: Unit) -> Option<Ty<'db>> {
         let is_described = matches!(constructor, Ty::Named(def, _) if !self.def(*def).is(Kind::Class));
         let signature = (is_described && self.rules(unit).modules == Some(Modules::Node))
             .then(|| self.signature(constructor))??;
@@ -157,6 +180,11 @@ impl<'db> Resolver<'db> {
                 self.underlying(&Ty::Named(*def, arguments))
             }
             Ty::Named(def, _) => Ty::Named(*def, arguments),
+            Ty::OutsidePath(name @ ("ReturnType" | "Awaited")) if arguments.len() == 1 => {
+                let step = if *name == "Awaited" { Step::Await } else { Step::Result };
+                let (inner, unit) = (self.underlying(&arguments[0]), self.home.map(Unit::File));
+                unit.map_or(Ty::Unknown, |unit| self.step_from(&inner, step, unit))
+            }
             Ty::OutsidePath("Union") => Ty::either(arguments.iter().cloned()),
             Ty::OutsidePath("tuple" | "Tuple") => Ty::Tuple(arguments),
             Ty::OutsidePath(name) | Ty::Outside(name, _) => Ty::Outside(name, arguments),
@@ -266,7 +294,9 @@ impl<'db> Resolver<'db> {
     pub(super) fn hit_type(&mut self, hit: &Hit<'db>) -> Ty<'db> {
         let (unit, def) = (hit.def.unit, self.def(hit.def));
         match def.sort {
-            Sort::TypeParameter => Ty::Parameter(hit.def).substitute(&hit.env),
+            sort if sort != Sort::Import && self.is_type_parameter(hit.def) => {
+                Ty::Parameter(hit.def).substitute(&hit.env)
+            }
             Sort::Item(Kind::Module) if def.flags.has(Flags::DECLARATION) => {
                 self.module_body(hit.def).map_or(Ty::Unknown, Ty::named)
             }
@@ -274,6 +304,9 @@ impl<'db> Resolver<'db> {
                 self.ty(unit, def.ty).substitute(&hit.env)
             }
             Sort::Item(Kind::Impl) => self.self_type(hit.def),
+            Sort::Item(Kind::Struct) if def.generics != 0 && self.name(hit.def).is_empty() => {
+                self.generic_self(hit.def).substitute(&hit.env)
+            }
             sort if sort.is_container() || sort.is_type() => Ty::named(hit.def),
             sort if sort.is_callable() => self.result(hit),
             // A table that has been given members or a base is a type of its own.
@@ -287,24 +320,34 @@ impl<'db> Resolver<'db> {
         if def.ty != UNKNOWN {
             let ty = self.ty(unit, def.ty).substitute(&hit.env).into_value();
             let is_listed = def.flags.has(Flags::VARIADIC) && !rules.dynamic;
-            return if is_listed { self.builtin(unit, rules.list_type, Rc::new([ty])) } else { ty };
+            return match is_listed {
+                true => self.builtin(unit, rules.list_type, Rc::new([ty])),
+                false => self.described_value(hit.def, &ty).filter(|it| !it.is_vague()).unwrap_or(ty),
+            };
         }
         if def.flags.has(Flags::VARIADIC) {
             return Ty::Foreign;
         }
         let ty = self.ty(unit, def.value).substitute(&hit.env);
-        if def.is(Kind::Field)
-            && !def.flags.has(Flags::ASSIGNED)
-            && !rules.protocols.get.is_empty()
-            && matches!(ty, Ty::Named(..))
-        {
-            let getter = self.member(&ty, rules.protocols.get, Spaces::CALL, unit);
-            if getter.is_found() && !self.names_type(unit, def.value) {
-                return Ty::Unknown;
-            }
+        if let Some(value) = self.described_value(hit.def, &ty).filter(|_| !self.names_type(unit, def.value)) {
+            return value;
         }
         // Whoever sets it later is not seen.
         if ty == Ty::Nothing && self.model(unit).expr(def.value) == Expr::Nothing { Ty::Unknown } else { ty }
+    }
+
+    /// What reading a field gives, if it holds a descriptor: what that declares, or on the class, the descriptor itself.
+    fn described_value(&mut self, field: DefRef, held: &Ty<'db>) -> Option<Ty<'db>> {
+        let (def, get) = (self.def(field), self.rules(field.unit).protocols.get);
+        if !def.is(Kind::Field) || def.flags.has(Flags::ASSIGNED) || get.is_empty() || !matches!(held, Ty::Named(..)) {
+            return None;
+        }
+        let mut getters = self.without_doubt(|this| this.member(held, get, Spaces::CALL, field.unit)).hits;
+        getters.first()?;
+        getters.retain(|getter| self.def(getter.def).ty != UNKNOWN);
+        // Overloads name the access through the class first.
+        let results: Vec<Ty> = getters.iter().rev().map(|getter| self.result(getter)).collect();
+        Some(if results.is_empty() { Ty::Unknown } else { Ty::either(results) })
     }
 
     /// What a function returns, before its arguments are considered.
@@ -329,7 +372,7 @@ impl<'db> Resolver<'db> {
             return;
         }
         self.nested(|this| match pattern {
-            Ty::Parameter(parameter) if this.def(*parameter).sort == Sort::TypeParameter => {
+            Ty::Parameter(parameter) if this.is_type_parameter(*parameter) => {
                 if *actual != Ty::Unknown && !env.iter().any(|(key, _)| key == parameter) {
                     env.push((*parameter, actual.clone()));
                     // `F: Fn() -> R` binds `R` as well.

@@ -5,7 +5,7 @@ use super::types::{DefRef, Env, Hit, Ty, Unit};
 use crate::db::modules::prefetch_closed;
 use crate::db::{Db, File, View, files_mentioning};
 use crate::syntax::Kind;
-use crate::syntax::model::{DefId, Flags, Sort};
+use crate::syntax::model::{Def, DefId, Flags, Sort};
 use crate::syntax::rules::Modules;
 use std::rc::Rc;
 
@@ -18,7 +18,7 @@ pub(super) struct Lineage<'db> {
     pub opaque: Vec<&'db str>,
 }
 
-const MAX_LAYERS: usize = 96;
+const MAX_LAYERS: usize = 256;
 
 /// The `impl` blocks of a type, wherever they are.
 #[salsa::tracked(returns(deref), lru = 8192)]
@@ -44,11 +44,19 @@ fn extensions(db: &dyn Db, view: View, file: File, id: DefId) -> Vec<DefRef> {
 impl<'db> Resolver<'db> {
     pub(super) fn blocks_for(&mut self, def: DefRef, unit: Unit) -> Vec<DefRef> {
         let (model, name) = (self.model(unit), self.name(def));
-        let blocks = model.defs().filter(|&(id, block)| block.is(Kind::Impl) && model.def_name(id) == name);
-        let extends = |ty: &Ty| ty.choices().iter().any(|ty| matches!(ty, Ty::Named(other, _) if *other == def));
+        let is_alias = |block: &Def, written: &str| {
+            let aliases = model.members_named(block.parent, written).iter().map(|&it| model.def(it));
+            aliases.into_iter().any(|it| it.is(Kind::TypeAlias) && model.last_name(it.ty) == Some(name))
+        };
+        let names_it = |id, block| model.def_name(id) == name || is_alias(block, model.def_name(id));
+        let blocks = model.defs().filter(|&(id, block)| block.is(Kind::Impl) && names_it(id, block));
+        let is_it = |ty: &Ty| ty.choices().iter().any(|ty| matches!(ty, Ty::Named(other, _) if *other == def));
         let was_guess = self.is_guess;
-        let blocks =
-            blocks.filter(|(_, block)| extends(&self.ty(unit, block.ty))).map(|(id, _)| DefRef { unit, id }).collect();
+        let extends = |&(_, block): &(DefId, &Def)| {
+            let extended = self.ty(unit, block.ty);
+            is_it(&extended) || is_it(&self.expand(&extended))
+        };
+        let blocks = blocks.filter(extends).map(|(id, _)| DefRef { unit, id }).collect();
         self.is_guess = was_guess;
         blocks
     }
@@ -120,7 +128,8 @@ impl<'db> Resolver<'db> {
         let was_guess = self.is_guess;
         for layer in lineage.layers.clone() {
             for &written in self.model(layer.def.unit).list(self.def(layer.def).supers) {
-                supers.push(self.ty(layer.def.unit, written).substitute(&layer.env));
+                let base = self.ty(layer.def.unit, written);
+                supers.push(self.with_item(base, layer.def).substitute(&layer.env));
             }
         }
         // One doubtful trait among many must not make every member doubtful.
@@ -141,6 +150,17 @@ impl<'db> Resolver<'db> {
         }
         lineage.layers.truncate(MAX_LAYERS);
         lineage
+    }
+
+    /// The prelude's `Iterator` takes as its argument what a block calls `Item`.
+    fn with_item(&mut self, base: Ty<'db>, block: DefRef) -> Ty<'db> {
+        let item = self.named(block, self.rules(block.unit).protocols.element).find(|&it| self.def(it).sort.is_type());
+        match (base, item) {
+            (Ty::Named(def, _), Some(item)) if def.file().is_none() && self.name(def) == "Iterator" => {
+                Ty::Named(def, [self.ty(item.unit, self.def(item).ty).into_value()].into())
+            }
+            (base, _) => base,
+        }
     }
 
     fn inherit(&mut self, def: DefRef, base: &Ty<'db>, own_layers: usize, lineage: &mut Lineage<'db>) {

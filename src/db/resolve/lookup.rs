@@ -62,11 +62,10 @@ impl<'db> Resolver<'db> {
                 self.select(unit, of, model.name(name), space)
             }
             Expr::Member { of, name, space } => {
-                let ty = self.ty(unit, of);
-                let found = self.member(&ty, model.name(name), space, unit);
+                let found = self.member_of(unit, of, model.name(name), space);
                 // In the arguments of a macro, a type can be read as a value.
                 if found.miss == Miss::Missing && space == Spaces::VALUE {
-                    self.member(&ty, model.name(name), Spaces::TYPE, unit)
+                    self.member_of(unit, of, model.name(name), Spaces::TYPE)
                 } else {
                     found
                 }
@@ -173,10 +172,16 @@ impl<'db> Resolver<'db> {
                     return self.in_namespaces(within, name, space);
                 }
                 self.own_member(scope, name, space, Asker::Inside)
+            } else if self.def(scope).sort == Sort::Import {
+                let imported = self.through(scope, &[scope], name, space, Asker::Inside);
+                if imported.is_found() { imported } else { Found::default() }
             } else if rules.implicit_members {
                 self.implicit_member(scope, name, space)
             } else if scope == within {
-                self.follow_all(self.named(scope, name), space)
+                // What a method assigns to `self` is not in the scope of the class.
+                let members: Vec<DefRef> =
+                    self.named(scope, name).filter(|&it| !self.def(it).flags.has(Flags::ASSIGNED)).collect();
+                self.follow_all(members.into_iter(), space)
             } else {
                 Found::default()
             };
@@ -200,7 +205,7 @@ impl<'db> Resolver<'db> {
             }
             doubt = found.miss.max(global.miss);
         }
-        let mut found = self.outside(unit, name);
+        let mut found = self.outside_in(unit, name, space);
         if !found.is_found() {
             found.miss = found.miss.max(doubt);
         }
@@ -237,6 +242,13 @@ impl<'db> Resolver<'db> {
     pub(super) fn outside(&mut self, unit: Unit, name: &'db str) -> Found<'db> {
         let described = self.prelude_of(unit).map(|prelude| self.follow_all(self.named(prelude, name), Spaces::ALL));
         described.filter(Found::is_found).unwrap_or(Found::outside(name))
+    }
+
+    /// As `outside`, where a macro does not hide the module of its name.
+    pub(super) fn outside_in(&mut self, unit: Unit, name: &'db str, space: Spaces) -> Found<'db> {
+        let found = self.outside(unit, name);
+        let is_macro = found.hits.iter().any(|hit| self.def(hit.def).is(Kind::Macro));
+        if is_macro && space == Spaces::TYPE { Found::outside(name) } else { found }
     }
 
     fn own_member(&mut self, module: DefRef, name: &'db str, space: Spaces, asker: Asker) -> Found<'db> {
@@ -277,13 +289,25 @@ impl<'db> Resolver<'db> {
     }
 
     fn through_wildcards(&mut self, module: DefRef, name: &'db str, space: Spaces, asker: Asker) -> Found<'db> {
-        let system = self.rules(module.unit).modules;
-        if system == Some(Modules::Include) {
+        if self.rules(module.unit).modules == Some(Modules::Include) {
             return Found::default();
         }
+        self.through(module, &self.named(module, WILDCARD).collect::<Vec<_>>(), name, space, asker)
+    }
+
+    /// `scope` is the module that has the wildcard `imports`, or the one import of a block.
+    fn through(
+        &mut self,
+        scope: DefRef,
+        imports: &[DefRef],
+        name: &'db str,
+        space: Spaces,
+        asker: Asker,
+    ) -> Found<'db> {
+        let (module, system) = (self.module_around(scope), self.rules(scope.unit).modules);
         let work = |this: &mut Self| {
             let mut result = Found::default();
-            for import in this.named(module, WILDCARD) {
+            for &import in imports {
                 let flags = this.def(import).flags;
                 let is_hidden = match asker {
                     Asker::Inside => flags.has(Flags::EXPORT_ONLY),
@@ -319,7 +343,7 @@ impl<'db> Resolver<'db> {
                     let is_reexport = matches!(source, Ty::Named(other, _) if this.def(*other).is(Kind::Module))
                         && (found.is_found() || found.outside_path.is_some());
                     if is_member || is_reexport {
-                        if this.named(module, WILDCARD).count() == 1 || !this.is_unlikely(import) {
+                        if imports.len() == 1 || !this.is_unlikely(import) {
                             return found;
                         }
                         result.add(found);
@@ -330,7 +354,7 @@ impl<'db> Resolver<'db> {
             }
             result
         };
-        self.guarded(Task::Wildcards(module, name), work).map_or_else(Found::default, |(found, _)| found)
+        self.guarded(Task::Wildcards(scope, name), work).map_or_else(Found::default, |(found, _)| found)
     }
 
     fn is_inside(&self, module: DefRef, outer: DefRef) -> bool {

@@ -4,7 +4,7 @@ use super::lookup::Asker;
 use super::resolver::Resolver;
 use super::types::{DefRef, Env, Found, Hit, Miss, Ty, Unit};
 use crate::syntax::Kind;
-use crate::syntax::model::{Flags, Sort, Spaces};
+use crate::syntax::model::{Expr, ExprId, Flags, Sort, Spaces, UNKNOWN};
 use crate::syntax::rules::Modules;
 
 /// The prelude's type whose members every type has.
@@ -39,15 +39,60 @@ impl<'db> Resolver<'db> {
         }
     }
 
+    /// Whether a `Ty::Parameter` stands for any type, and not for the `self` of a class.
+    pub(super) fn is_type_parameter(&self, parameter: DefRef) -> bool {
+        let def = self.def(parameter);
+        matches!(def.sort, Sort::TypeParameter | Sort::Import)
+            || def.sort.is_variable() && def.flags.has(Flags::TEMPLATE) && self.rules(parameter.unit).dynamic
+    }
+
     /// What is known of a type parameter, or of the `self` of a class.
     pub(super) fn bounds(&mut self, parameter: DefRef) -> Ty<'db> {
         let def = self.def(parameter);
-        if def.sort != Sort::TypeParameter {
+        if !self.is_type_parameter(parameter) {
             return self.generic_self(parameter);
+        }
+        if def.sort != Sort::TypeParameter {
+            let variable = self.follow(parameter, Spaces::ALL).hits.first().map(|hit| hit.def);
+            return variable.map_or(Ty::Unknown, |it| self.ty(it.unit, self.def(it).ty).into_value());
         }
         let bounds: Vec<Ty> =
             self.model(parameter.unit).list(def.supers).iter().map(|&it| self.ty(parameter.unit, it)).collect();
         if bounds.is_empty() { Ty::Unknown } else { Ty::either(bounds).into_value() }
+    }
+
+    /// A member of what the expression `of` is.
+    pub(super) fn member_of(&mut self, unit: Unit, of: ExprId, name: &'db str, space: Spaces) -> Found<'db> {
+        let object = self.model(unit).expr(of);
+        // Other blocks of the type may have an associated type of the same name.
+        if let (Expr::This(block), Spaces::TYPE) = (object, space)
+            && let Some(own) = self.named(DefRef { unit, id: block }, name).find(|&it| self.def(it).is(Kind::TypeAlias))
+        {
+            return Found::def(own);
+        }
+        let ty = self.ty(unit, of);
+        let mut found = self.member(&ty, name, space, unit);
+        let is_static = |this: &Self, hit: &Hit| this.def(hit.def).flags.has(Flags::STATIC);
+        let statics = found.hits.iter().filter(|hit| is_static(self, hit)).count();
+        // A class and its objects can each have a member of one name.
+        if (1..found.hits.len()).contains(&statics)
+            && self.rules(unit).modules == Some(Modules::Node)
+            && !matches!(object, Expr::This(_))
+        {
+            let is_class = self.names_type(unit, of);
+            found.hits.retain(|hit| is_static(self, hit) == is_class);
+        }
+        match object {
+            // A value that a test has shown to be one thing is still what it was before.
+            Expr::Narrowed { of, .. } if !found.is_found() && matches!(found.miss, Miss::Unknown | Miss::Foreign) => {
+                let (before, is_guess) =
+                    self.without_doubt(|this| this.watching(|this| this.member_of(unit, of, name, space)));
+                let is_one_type = !matches!(self.ty(unit, of), Ty::Either(_));
+                self.is_guess |= before.is_found() && is_guess;
+                if before.is_found() && is_one_type { before } else { found }
+            }
+            _ => found,
+        }
     }
 
     pub(super) fn member(&mut self, ty: &Ty<'db>, name: &'db str, space: Spaces, asker: Unit) -> Found<'db> {
@@ -70,7 +115,7 @@ impl<'db> Resolver<'db> {
                 return inherited;
             }
         }
-        let is_value = !matches!(ty, Ty::Package(..) | Ty::OutsidePath(_)) && found.miss != Miss::Missing;
+        let is_value = !matches!(ty, Ty::Package(..)) && found.miss != Miss::Missing;
         if found.is_found() || !is_value || space != Spaces::CALL || self.rules(asker).modules != Some(Modules::Cargo) {
             return found;
         }
@@ -93,7 +138,7 @@ impl<'db> Resolver<'db> {
         match ty {
             Ty::Unknown | Ty::Nothing => Found::miss(Miss::Unknown),
             Ty::Foreign => Found::miss(Miss::Foreign),
-            Ty::OutsidePath(_) => self.outside(asker, name),
+            Ty::OutsidePath(_) => self.outside_in(asker, name, space),
             Ty::Package(system, package) => self.package_member(*system, *package, name, space),
             // An outside type around one of ours is often a pointer to it.
             Ty::Outside(_, arguments) if !rules.protocols.target.is_empty() && !arguments.is_empty() => {
@@ -197,15 +242,23 @@ impl<'db> Resolver<'db> {
             found.hits.first().is_some_and(|hit| this.def(hit.def).flags.has(Flags::ASSIGNED))
         };
         if is_assigned(self, &found) {
-            // Assigning to an inherited property makes no field.
+            // Assigning to an inherited property makes no field, nor does it to one that has a declared type.
+            let is_untyped = self.def(found.hits[0].def).ty == UNKNOWN;
+            let is_typed = |this: &Self, hit: &Hit| {
+                is_untyped && this.def(hit.def).sort.is_variable() && this.def(hit.def).ty != UNKNOWN
+            };
             let (lineage, mut inherited) = (self.without_doubt(|this| this.lineage(def)), Found::default());
             for layer in lineage.layers.iter().skip(1) {
                 if !inherited.is_found() {
                     self.take_members(layer, &env, receiver, name, space, &mut inherited);
-                    inherited.hits.retain(|hit| self.def(hit.def).flags.has(Flags::GETTER));
+                    inherited.hits.retain(|hit| self.def(hit.def).flags.has(Flags::GETTER) || is_typed(self, hit));
                 }
             }
-            return if inherited.hits.len() > 1 { inherited } else { found };
+            return if inherited.hits.len() > 1 || inherited.hits.iter().any(|it| is_typed(self, it)) {
+                inherited
+            } else {
+                found
+            };
         }
         if found.is_found() && !collects {
             return found;
@@ -266,8 +319,8 @@ impl<'db> Resolver<'db> {
         let spelling = |parameter: DefRef| {
             let (model, ty) = (self.model(parameter.unit), self.def(parameter).ty);
             match model.expr(ty) {
-                crate::syntax::model::Expr::Def(id) if model.def(id).sort == Sort::TypeParameter => None,
-                crate::syntax::model::Expr::Builtin { name, .. } => Some(model.name(name)),
+                Expr::Def(id) if model.def(id).sort == Sort::TypeParameter => None,
+                Expr::Builtin { name, .. } => Some(model.name(name)),
                 _ => model.last_name(ty),
             }
         };

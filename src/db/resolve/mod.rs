@@ -14,6 +14,7 @@ mod lookup;
 mod members;
 mod namesakes;
 mod namespaces;
+mod narrowing;
 mod overloads;
 mod packages;
 mod redeclarations;

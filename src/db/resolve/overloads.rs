@@ -60,7 +60,7 @@ impl<'db> Resolver<'db> {
                 let is_array =
                     given.last().is_some_and(|last| self.type_name(last) == Some(self.rules(unit).list_type));
                 let passes_array =
-                    !is_fixed && is_array && self.rules(unit).properties && self.parameter_count(hit.def) == own.len();
+                    !is_fixed && is_array && self.rules(unit).overloads && self.parameter_count(hit.def) == own.len();
                 let fits = given[given.len() - own.len()..].iter().enumerate().map(|(index, given)| {
                     if passes_array && index + 1 == own.len() {
                         return Some(2 * EXACT_FIT);

@@ -9,6 +9,12 @@ use crate::syntax::Kind;
 use crate::syntax::model::{FILE, Flags, Sort, Spaces};
 use crate::syntax::rules::Modules;
 
+/// What C programs most often define again, in a header that not all of their files include.
+const STANDARD_NAMES: [&str; 12] = [
+    "assert", "calloc", "exit", "free", "malloc", "memcpy", "memmove", "memset", "realloc", "snprintf", "strdup",
+    "strlen",
+];
+
 impl<'db> Resolver<'db> {
     fn in_files(&mut self, files: impl IntoIterator<Item = File>, name: &'db str, space: Spaces) -> Found<'db> {
         let mut found = Found::default();
@@ -178,7 +184,10 @@ impl<'db> Resolver<'db> {
             found = self.in_files(std::iter::once(home).chain(seen), name, space);
             found.hits.retain(|hit| !self.def(hit.def).flags.has(Flags::SHIM));
         }
-        if found.is_found() || !(is_header || include::has_gaps(self.db, self.view, file) || space == Spaces::TAG) {
+        let has_gaps = include::has_gaps(self.db, self.view, file) && !STANDARD_NAMES.contains(&name);
+        // A file that names our types and none of our headers is included itself.
+        let is_included = space == Spaces::TYPE && include::includes_none(self.db, self.view, file);
+        if found.is_found() || !(is_header || is_included || has_gaps || space == Spaces::TAG) {
             return Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found };
         }
         let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();

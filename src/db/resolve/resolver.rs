@@ -265,7 +265,8 @@ impl<'db> Resolver<'db> {
             return self.redeclares(a, b);
         }
         if a.unit == b.unit && first.parent == second.parent {
-            let is_merged = first.spaces.meets(second.spaces);
+            let is_static = |def: &Def| def.flags.has(Flags::STATIC) && rules.modules == Some(Modules::Node);
+            let is_merged = first.spaces.meets(second.spaces) && is_static(first) == is_static(second);
             let is_conditional = first.is(Kind::Macro) || second.is(Kind::Macro) || first.sort == Sort::Import;
             let are_twins = !rules.dynamic && !(first.flags | second.flags).has(Flags::DECLARATION | Flags::GETTER);
             return is_merged && !rules.overloads && !is_conditional && !are_twins;

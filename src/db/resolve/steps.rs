@@ -1,5 +1,6 @@
 //! From a container to what it holds: elements, keys, awaited and unwrapped values.
 
+use super::narrowing;
 use super::resolver::Resolver;
 use super::types::{Hit, Ty, Unit};
 use crate::syntax::model::{ExprId, Spaces, Step};
@@ -23,7 +24,7 @@ impl<'db> Resolver<'db> {
         Ty::either(choices.into_iter().filter(|it| !is_call || !it.is_vague()))
     }
 
-    fn step_from(&mut self, ty: &Ty<'db>, step: Step, unit: Unit) -> Ty<'db> {
+    pub(super) fn step_from(&mut self, ty: &Ty<'db>, step: Step, unit: Unit) -> Ty<'db> {
         let rules = self.rules(unit);
         match (step, ty) {
             (_, Ty::Unknown | Ty::Foreign | Ty::Nothing) => ty.clone(),
@@ -43,6 +44,7 @@ impl<'db> Resolver<'db> {
             // C's declarators do not say that a variable is an array.
             (Step::Nth(_), _) if rules.prelude.is_none() => ty.clone(),
             (Step::Nth(_), _) => Ty::Unknown,
+            (Step::Proved, _) => narrowing::proved(ty),
             (Step::Element, _) => self.element(ty, unit),
             (Step::Key, _) if self.type_name(ty) == Some(rules.list_type) => Ty::Outside("int", [].into()),
             (Step::Key | Step::Try, _) => self.held(ty, |arguments| arguments.first()),
@@ -76,7 +78,7 @@ impl<'db> Resolver<'db> {
     }
 
     /// What a protocol's member stands for or returns, if the type has it.
-    fn protocol(&mut self, ty: &Ty<'db>, name: &'static str, unit: Unit) -> Option<Ty<'db>> {
+    pub(super) fn protocol(&mut self, ty: &Ty<'db>, name: &'static str, unit: Unit) -> Option<Ty<'db>> {
         if name.is_empty() {
             return None;
         }
@@ -87,6 +89,10 @@ impl<'db> Resolver<'db> {
 
     /// One of the type arguments of the standard container that `ty` is or extends.
     fn held(&mut self, ty: &Ty<'db>, pick: for<'a> fn(&'a [Ty<'db>]) -> Option<&'a Ty<'db>>) -> Ty<'db> {
+        // The arguments of an object type are those of whatever it stands in.
+        if self.type_name(ty) == Some("") {
+            return Ty::Unknown;
+        }
         let standard = self.layer_where(ty, &|this, layer| layer.file().is_none() && this.def(layer).generics != 0);
         let list_type = self.home.map(|home| self.rules(Unit::File(home)).list_type);
         let is_list = matches!(ty, Ty::Outside(name, _) if Some(*name) == list_type);

@@ -135,7 +135,7 @@ impl<'db> Found<'db> {
 
 /// Types that grow beyond this many parts are cut off, as recursive generics would grow for ever.
 const MAX_PARTS: usize = 64;
-const MAX_CHOICES: usize = 12;
+const MAX_CHOICES: usize = 32;
 const MAX_HITS: usize = 128;
 
 impl<'db> Ty<'db> {

@@ -4,11 +4,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::imports::{ImportSite, unquoted};
 use super::marks::{Mark, Marks};
+use super::narrowing::{self, Narrowing};
 use super::scopes::Regions;
 use super::{MAX_DEPTH, conditions};
-use crate::syntax::model::{Flags, Sort, Spaces};
+use crate::syntax::model::{Flags, Sort, Spaces, WILDCARD};
 use crate::syntax::query::{Op, Part, Site, Tag};
-use crate::syntax::rules::{Locals, Rules};
+use crate::syntax::rules::{Locals, Modules, Rules};
 use crate::syntax::{Kind, SymbolId};
 use crate::text::Span;
 
@@ -50,8 +51,7 @@ pub struct Bindings<'a> {
     pub scopes: Regions<Option<usize>>,
     /// The regions in which names continue a path, each with that path.
     pub prefixes: Regions<Span>,
-    /// The regions in which a name has a narrower type: the name and the type.
-    pub narrowings: Regions<(Span, Span)>,
+    pub narrowings: Regions<Narrowing<'a>>,
     pub imports: Vec<ImportSite<'a>>,
     pub statements: Regions<()>,
     /// Conditional code, with the flags of what it defines.
@@ -70,6 +70,8 @@ pub struct Bindings<'a> {
     pub outer: FxHashSet<(usize, &'a str)>,
     /// The variables that doc comments name, each with its draft.
     pub documented: Vec<(Span, usize)>,
+    /// The types that comments give to expressions in parentheses, by where those start.
+    pub casts: FxHashMap<u32, Span>,
 }
 
 impl<'a> Draft<'a> {
@@ -125,11 +127,7 @@ impl<'a> Bindings<'a> {
             prefixes: Regions::new(
                 tagged(Tag::Qualified).filter_map(|mark| mark.part(Part::Body).zip(mark.part(Part::Of))).collect(),
             ),
-            narrowings: Regions::new(
-                tagged(Tag::Narrow)
-                    .filter_map(|it| Some((it.span, it.part(Part::Name).zip(it.part(Part::Type))?)))
-                    .collect(),
-            ),
+            narrowings: narrowing::regions(marks),
             imports: Vec::new(),
             statements: Regions::new(Vec::new()),
             conditions: Regions::new(
@@ -148,6 +146,7 @@ impl<'a> Bindings<'a> {
             names: FxHashMap::default(),
             outer: FxHashSet::default(),
             documented: Vec::new(),
+            casts: FxHashMap::default(),
         };
         bindings.collect_imports();
         let mut scopes = vec![(everything, Some(0))];
@@ -178,6 +177,7 @@ impl<'a> Bindings<'a> {
         attributes.into_iter().for_each(|(span, mark)| bindings.assign_attribute(span, mark));
         marks.all.iter().for_each(|mark| bindings.attach(mark));
         bindings.annotate();
+        bindings.imply_generics();
         bindings
     }
 
@@ -312,6 +312,24 @@ impl<'a> Bindings<'a> {
 
     pub fn scope_at(&self, span: Span) -> usize {
         self.scopes.around(span).next().map_or(0, |(index, _)| index)
+    }
+
+    /// The scope that a definition opens.
+    pub(super) fn scope_of(&self, draft: usize) -> Option<usize> {
+        let mut around = self.scopes.around(self.drafts[draft].mark?.span);
+        around.find(|(_, scope)| scope.data == Some(draft)).map(|(scope, _)| scope)
+    }
+
+    /// The last wildcard import of a block that is in sight at `at`, and is not itself there.
+    pub fn wildcard_at(&self, at: Span) -> Option<usize> {
+        let known = self.names.get(WILDCARD).filter(|_| self.rules.modules == Some(Modules::Cargo))?;
+        let is_module = |owner: usize| self.drafts[owner].sort == Sort::Item(Kind::Module);
+        let blocks = self.scopes.around(at).take_while(|(_, region)| !region.data.is_some_and(is_module));
+        blocks.into_iter().find_map(|(scope, _)| {
+            let here = within(known, scope);
+            let before = here.partition_point(|&(_, it)| self.drafts[it].name_span.end <= at.start);
+            here[..before].last().map(|&(_, import)| import)
+        })
     }
 
     /// The definitions whose scopes cover `span`, innermost first.

@@ -90,7 +90,12 @@ impl<'a> Lowering<'a> {
             return Some(self.expr(ty));
         }
         if definition.tag == Tag::Definition(Sort::Parameter) {
-            return Some(self.passed(definition));
+            let passed = self.passed(definition);
+            let Some(default) = definition.part(Part::Value).filter(|_| self.bindings.rules.dynamic) else {
+                return Some(passed);
+            };
+            let default = self.expr(default);
+            return Some(self.either(vec![passed, default]));
         }
         for (part, step) in [(Part::Elements, Step::Element), (Part::Keys, Step::Key), (Part::Entered, Step::Enter)] {
             if let Some(source) = definition.part(part) {
@@ -98,7 +103,14 @@ impl<'a> Lowering<'a> {
                 return Some(self.step(source, step));
             }
         }
-        definition.part(Part::Value).map(|value| self.expr(value))
+        let value = self.expr(definition.part(Part::Value)?);
+        // Go's `var a, b = f()` has no node for its list of names.
+        let Some(name) = definition.part(Part::Name).filter(|_| definition.settings.alias == Some("listed")) else {
+            return Some(value);
+        };
+        let before = self.marks.slice(Span { end: name.start, ..definition.span }).bytes().take(usize::from(u8::MAX));
+        let index = u8::try_from(before.filter(|&it| it == b',').count()).unwrap_or(u8::MAX);
+        Some(self.step(value, Step::Pick(index)))
     }
 
     /// What a closure's parameter receives, going by where the closure stands.
@@ -110,6 +122,10 @@ impl<'a> Lowering<'a> {
         let is_it = |&other: &usize| drafts[other].mark.is_some_and(|other| other.span == parameter.span);
         let index = function.parameters.iter().take(usize::from(u8::MAX)).position(is_it);
         let Some((index, closure)) = index.zip(function.mark) else { return UNKNOWN };
+        // A comment may describe a parameter that is taken apart.
+        if let Some(ty) = drafts[function.parameters[index]].ty {
+            return self.expr(ty);
+        }
         let expected = self.expected(closure.span, false);
         self.step(expected, Step::Parameter(index as u8))
     }
@@ -150,12 +166,17 @@ impl<'a> Lowering<'a> {
             (Tag::Definition(_), Part::Value) => {
                 return match self.marks.entry(parent.span) {
                     Some(entry) => self.key(entry, is_pattern),
-                    None => self.optional(parent.part(Part::Type)),
+                    None => {
+                        let variable = parent.part(Part::Name).and_then(|name| self.bindings.by_span.get(&name));
+                        let described = variable.and_then(|&it| self.bindings.drafts[it].ty);
+                        self.optional(parent.part(Part::Type).or(described.filter(|_| self.bindings.rules.dynamic)))
+                    }
                 };
             }
             (Tag::Assignment, Part::Value) => return self.optional(parent.part(Part::Target)),
             (Tag::Assignment, Part::Target) => return self.optional(parent.part(Part::Value)),
-            (Tag::Entry, Part::Value) => return self.key(parent, is_pattern),
+            // In `ref a` and `a = 1`, the key is the value too.
+            (Tag::Entry, _) if parent.part(Part::Value) == Some(span) => return self.key(parent, is_pattern),
             (Tag::Return, _) => {
                 return self.bindings.function_at(span).map_or(UNKNOWN, |function| self.result_of(function));
             }
@@ -188,7 +209,7 @@ impl<'a> Lowering<'a> {
         let function = &self.bindings.drafts[function];
         match (function.ty, function.mark) {
             (Some(ty), _) => self.expr(ty),
-            (None, Some(closure)) if function.name.is_empty() => {
+            (None, Some(closure)) if function.name.is_empty() || self.marks.entry(closure.span).is_some() => {
                 let expected = self.expected(closure.span, false);
                 self.step(expected, Step::Result)
             }
@@ -198,6 +219,11 @@ impl<'a> Lowering<'a> {
 
     fn record_type(&mut self, record: &Mark, is_pattern: bool) -> ExprId {
         match record.part(Part::Type).or(record.part(Part::Of)) {
+            // What is taken apart knows the type's arguments.
+            Some(ty) if is_pattern && record.part(Part::Type).is_some() => {
+                let (of, ty) = (self.expected(record.span, true), self.expr(ty));
+                self.add(Expr::Narrowed { of, ty })
+            }
             Some(ty) => self.expr(ty),
             None => self.expected(record.span, is_pattern),
         }

@@ -6,7 +6,9 @@ use super::MAX_DEPTH;
 use super::bindings::Bindings;
 use super::imports::unquoted;
 use super::marks::{Mark, Marks};
-use crate::syntax::model::{Def, DefId, Expr, ExprId, Flags, List, Model, NameId, Sort, Spaces, Step, UNKNOWN};
+use crate::syntax::model::{
+    Def, DefId, Expr, ExprId, Flags, List, Model, NameId, Sort, Spaces, Step, UNKNOWN, WILDCARD,
+};
 use crate::syntax::query::{Op, Part, Tag};
 use crate::syntax::{Facts, Kind, Place};
 use crate::text::Span;
@@ -108,7 +110,7 @@ impl<'a> Lowering<'a> {
         self.list(&items)
     }
 
-    fn either(&mut self, mut choices: Vec<ExprId>) -> ExprId {
+    pub fn either(&mut self, mut choices: Vec<ExprId>) -> ExprId {
         choices.dedup();
         match choices[..] {
             [] => UNKNOWN,
@@ -160,6 +162,9 @@ impl<'a> Lowering<'a> {
 
     fn around(&mut self, index: usize) -> DefId {
         let (bindings, draft) = (self.bindings, &self.bindings.drafts[index]);
+        if draft.name == WILDCARD && draft.flags.has(Flags::LOCAL) {
+            return self.def(bindings.wildcard_at(draft.name_span).unwrap_or(draft.parent));
+        }
         let is_scope = draft.sort.is_container() || draft.receiver.is_some();
         let is_inner = is_scope && bindings.rules.implicit_members && draft.flags.has(Flags::LOCAL);
         let outer = draft.mark.filter(|_| is_inner).and_then(|mark| {
@@ -269,7 +274,8 @@ impl<'a> Lowering<'a> {
         }
         let Some((op, mark)) = self.marks.expr(span) else { return UNKNOWN };
         if matches!(op, Op::Name | Op::TypeName | Op::TagName | Op::MacroName) {
-            return self.named(span, self.space(span, op));
+            let named = self.named(span, self.space(span, op));
+            return self.narrowed(span, named);
         }
         if let Some(&id) = self.lowered.get(&span) {
             return id;
@@ -301,18 +307,14 @@ impl<'a> Lowering<'a> {
         {
             return own;
         }
-        let of = match local {
+        let named = match local {
             Some(local) => Expr::Def(self.def(local)),
-            None => Expr::Name { name: self.name(text), within: self.within(span), space },
-        };
-        let of = self.add(of);
-        match bindings.narrowings.around(span).find(|(_, region)| self.marks.slice(region.data.0) == text) {
-            Some((_, region)) if !region.data.1.covers(span) => {
-                let ty = self.expr(region.data.1);
-                self.add(Expr::Narrowed { of, ty })
+            None => {
+                let wildcard = bindings.wildcard_at(span).map(|import| self.def(import));
+                Expr::Name { name: self.name(text), within: wildcard.unwrap_or_else(|| self.within(span)), space }
             }
-            _ => of,
-        }
+        };
+        self.add(named)
     }
 
     /// The innermost container whose members a bare name at `span` can mean.
@@ -324,9 +326,15 @@ impl<'a> Lowering<'a> {
             let in_parameters = || bindings.rules.properties && draft.parameters.iter().take(64).any(is_parameter);
             let in_body = || draft.part(Part::Body).is_none_or(|body| body.covers(span)) || in_parameters();
             in_function |= draft.sort.is_callable() && in_body();
-            let sees_members = bindings.rules.implicit_members
-                || bindings.rules.lexical_members
-                || (bindings.rules.first_parameter_receives && !in_function);
+            // In `a = a`, the second is not the member.
+            let is_own_value = || {
+                let first =
+                    bindings.scope_of(owner).and_then(|it| bindings.in_scope(it, self.marks.slice(span)).first());
+                first.is_some_and(|&(_, it)| bindings.drafts[it].part(Part::Value).is_some_and(|it| it.covers(span)))
+            };
+            let is_class_body = bindings.rules.first_parameter_receives && !in_function && draft.sort.is_type();
+            let sees_members =
+                bindings.rules.implicit_members || bindings.rules.lexical_members || (is_class_body && !is_own_value());
             let is_it =
                 draft.sort == Sort::Item(Kind::Module) || (draft.sort.is_container() && sees_members && in_body());
             if is_it { Some(owner) } else { bindings.receiving(owner, span) }
@@ -346,7 +354,9 @@ impl<'a> Lowering<'a> {
     /// `of.name`, or a bare `name`, from a mark that spells it itself.
     pub fn selected(&mut self, mark: &Mark, name: Span, space: Spaces) -> ExprId {
         let Some(of) = mark.part(Part::Of) else { return self.named(name, space) };
-        let (of, name) = (self.expr(of), self.name_at(name));
+        let (object, name) = (self.expr(of), self.name_at(name));
+        let is_path = matches!(self.marks.expr(of), Some((Op::Member | Op::This, _)));
+        let of = if is_path { self.narrowed(of, object) } else { object };
         self.add(Expr::Member { of, name, space })
     }
 
@@ -419,7 +429,14 @@ impl<'a> Lowering<'a> {
                 let of = self.optional(of);
                 return self.step(of, if op == Op::Await { Step::Await } else { Step::Try });
             }
-            Op::Same | Op::FunctionName => return self.optional(of),
+            Op::Key => {
+                let entry = of.and_then(|entry| self.marks.entry(entry));
+                return entry.map_or(UNKNOWN, |entry| self.key(entry, false));
+            }
+            Op::Same | Op::FunctionName => {
+                let cast = self.bindings.casts.get(&mark.span.start).copied();
+                return self.optional(cast.filter(|_| of.is_some_and(|of| of.start > mark.span.start)).or(of));
+            }
             Op::Cast | Op::Record => return self.optional(mark.part(Part::Type)),
             Op::Either => return self.any_of(items),
             Op::Tuple | Op::Values => {

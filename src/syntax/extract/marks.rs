@@ -110,7 +110,7 @@ impl<'a> Marks<'a> {
         match mark.tag {
             Tag::Is(flags) => return *self.flags.entry(mark.span.start).or_default() |= flags,
             Tag::Comment | Tag::Attribute => return self.trivia.push(mark),
-            Tag::Skip | Tag::Inject | Tag::Spelled | Tag::Annotated | Tag::Formatted => return,
+            Tag::Skip | Tag::Inject | Tag::Spelled | Tag::Annotated | Tag::JsDoc | Tag::Formatted => return,
             Tag::Wrapper => {
                 for inner in mark.parts(Part::Of).filter(|&inner| inner != mark.span) {
                     self.wrappers.insert(inner, mark.span);

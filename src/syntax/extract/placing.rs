@@ -4,9 +4,9 @@ use super::bindings::{Bindings, Draft};
 use super::imports::unquoted;
 use super::marks::Mark;
 use crate::syntax::Kind;
-use crate::syntax::model::{Flags, Sort, Spaces};
+use crate::syntax::model::{Flags, Sort, Spaces, WILDCARD};
 use crate::syntax::query::{Op, Part, Site, Tag};
-use crate::syntax::rules::{Locals, Namespaces};
+use crate::syntax::rules::{Locals, Modules, Namespaces};
 use crate::text::Span;
 
 /// Later assignments to a variable add nothing to its type.
@@ -31,6 +31,7 @@ impl<'a> Bindings<'a> {
             Site::File | Site::Global => None,
             Site::Nearest | Site::Own | Site::Visible => around.next(),
             Site::Outer => around.nth(1),
+            Site::Block => around.find(|(_, scope)| scope.data.is_none()),
             Site::Function => around.find(|(_, scope)| scope.data.is_some()),
             Site::Class => around.find(|(_, scope)| scope.data.is_some_and(|it| self.drafts[it].sort.is_container())),
         };
@@ -69,7 +70,7 @@ impl<'a> Bindings<'a> {
         if is_member && self.drafts[index].flags.has(Flags::POSITIONAL) && sort.is_variable() {
             self.drafts[parent].parameters.push(index);
         }
-        if is_member || name == crate::syntax::model::WILDCARD {
+        if is_member || (name == WILDCARD && self.rules.modules != Some(Modules::Cargo)) {
             self.add_member(parent, index);
         } else {
             self.drafts[index].flags |= Flags::LOCAL;
@@ -188,27 +189,34 @@ impl<'a> Bindings<'a> {
         }
     }
 
-    /// `self.x = …` gives the class a field, unless it has one.
+    /// `self.x = …` gives the class a field, unless it has one. So does `Class.x = …` at the top of its file.
     pub(super) fn assign_attribute(&mut self, target: Span, mark: Mark<'a>) {
         let marks = self.marks;
         let Some((_, member)) = marks.expr(target) else { return };
         let Some((object, name_span)) = member.part(Part::Of).zip(member.part(Part::Name)) else { return };
         self.rebound.insert(name_span);
+        let is_at_top = self.rules.modules == Some(Modules::Node) && self.scope_at(target) == 0;
         let class = match marks.expr(object) {
             Some((Op::This, _)) => Some(self.container_at(object)),
+            _ if is_at_top => marks.last_name(object).and_then(|name| {
+                let defined = self.in_scope(0, marks.slice(name)).first().map(|&(_, it)| it);
+                defined.filter(|&it| matches!(self.drafts[it].sort, Sort::Item(Kind::Class | Kind::Function)))
+            }),
             Some((Op::Name, _)) => self
                 .local(marks.slice(object), object, Spaces::VALUE)
                 .filter(|&local| self.drafts[local].flags.has(Flags::RECEIVER))
                 .map(|local| self.drafts[local].parent),
             _ => None,
         };
-        let Some(class) = class.filter(|&class| self.drafts[class].sort.is_type() && !self.rules.tables) else {
+        let can_have_fields = |sort: Sort| sort.is_type() || sort.is_callable();
+        let Some(class) = class.filter(|&class| can_have_fields(self.drafts[class].sort) && !self.rules.tables) else {
             return;
         };
         let name = marks.slice(name_span);
-        let Some((scope, _)) = self.scopes.around(target).find(|(_, scope)| scope.data == Some(class)) else { return };
+        let Some(scope) = self.scope_of(class) else { return };
         let ty = mark.part(Part::Type);
-        match self.in_scope(scope, name).iter().find(|&&(_, it)| self.drafts[it].spaces.meets(Spaces::VALUE)) {
+        let is_member = |it: &Draft| it.spaces.meets(Spaces::VALUE) && !it.flags.has(Flags::LOCAL);
+        match self.in_scope(scope, name).iter().find(|&&(_, it)| is_member(&self.drafts[it])) {
             Some(&(_, field)) if self.drafts[field].sort.is_variable() => self.add_source(field, target, ty),
             Some(_) => {}
             None => {

@@ -8,7 +8,7 @@ use super::bindings::{Bindings, Draft};
 use super::marks::Marks;
 use super::{MAX_DEPTH, conditions, extents};
 use crate::syntax::model::{Flags, Sort};
-use crate::syntax::query::{Part, Site, Tag};
+use crate::syntax::query::{Extent, Part, Site, Tag};
 use crate::syntax::rules::Exposure;
 use crate::syntax::{Kind, Symbol, SymbolId, Visibility};
 use crate::text::Span;
@@ -136,6 +136,9 @@ fn symbol(bindings: &Bindings, draft: &Draft, lead: &Lead, flags: Flags, visibil
     let Sort::Item(mut kind) = draft.sort else { return None };
     // A field that a parameter declares lies inside the constructor, where an outline cannot hold it.
     if draft.name.is_empty() || draft.name_span.start == draft.name_span.end || mark.settings.site == Site::Class {
+        return None;
+    }
+    if mark.settings.extent == Extent::None {
         return None;
     }
     // A function that sets a global does not hold it.

@@ -5,7 +5,7 @@ use super::imports::unquoted;
 use super::lower::Lowering;
 use super::marks::Mark;
 use crate::syntax::model::{Expr, ExprId, Flags, Sort, Spaces, UNKNOWN};
-use crate::syntax::query::{Op, Part, Tag};
+use crate::syntax::query::{Extent, Op, Part, Tag};
 use crate::syntax::rules::Modules;
 use crate::syntax::{Import, Kind, Role, Use};
 use crate::text::Span;
@@ -74,7 +74,7 @@ impl<'a> Lowering<'a> {
         let expr = if parent.is_none() && is_selected {
             let name = self.name_at(span);
             self.add(Expr::Member { of: UNKNOWN, name, space })
-        } else if self.bindings.rebound.contains(&span) {
+        } else if self.bindings.rebound.contains(&span) && self.bindings.by_span.contains_key(&span) {
             self.expr(span)
         } else {
             self.named(span, space)
@@ -118,6 +118,10 @@ impl<'a> Lowering<'a> {
     }
 
     fn key_use(&mut self, entry: &Mark<'a>) -> Option<Use> {
+        // A method is an entry only to give its parameters their types.
+        if self.bindings.by_span.get(&entry.span).is_some_and(|&it| self.bindings.drafts[it].sort.is_callable()) {
+            return None;
+        }
         let is_pattern = self.is_pattern(entry.span);
         let span = entry.part(Part::Key).filter(|&key| self.marks.expr(key).is_none_or(|(op, _)| op == Op::Name))?;
         let expr = self.key(entry, is_pattern);
@@ -166,7 +170,7 @@ impl<'a> Lowering<'a> {
     pub fn imports(&mut self) -> Vec<Import> {
         let bindings = self.bindings;
         let mut imports: Vec<Import> = Vec::new();
-        for site in &bindings.imports {
+        for site in bindings.imports.iter().filter(|site| site.mark.settings.extent != Extent::None) {
             let module = match (site.mark.part(Part::Module), site.mark.part(Part::Path)) {
                 (Some(module), _) => unquoted(self.marks.slice(module)).trim_matches(['<', '>']).to_owned(),
                 (None, Some(path)) if bindings.rules.declares_namespaces() => {

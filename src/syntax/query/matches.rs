@@ -5,7 +5,8 @@ use std::ops::Range;
 
 use tree_sitter::{InputEdit, Tree};
 
-use super::{Query, Tag, formats, matcher, spelled};
+use super::injected::{Parse, parse_injected};
+use super::{Query, Tag, formats, jsdoc, matcher, phpdoc, spelled};
 use crate::text::Span;
 
 /// Each level parses its text once more.
@@ -35,8 +36,6 @@ pub struct Matches {
     /// What has been edited since the matches were found.
     edited: Option<Span>,
 }
-
-pub type Parse<'a> = &'a mut dyn FnMut(&str) -> Option<Tree>;
 
 impl Matches {
     pub fn captures(&self, found: &Match) -> &[Capture] {
@@ -89,12 +88,13 @@ impl Matches {
         self
     }
 
-    /// Adds the matches that the text of a `@spelled`, `@annotated` or `@formatted` capture stands for.
+    /// Adds the matches that the text of a `@spelled`, `@annotated`, `@jsdoc` or `@formatted` capture stands for.
     fn spell_out(&mut self, index: usize, text: &str) {
         let host = self.list[index].clone();
         let made = match *self.captures(&host) {
             [Capture { tag: Tag::Spelled, span }] => spelled::dotted(text, span),
-            [Capture { tag: Tag::Annotated, span }] => spelled::annotations(text, span),
+            [Capture { tag: Tag::Annotated, span }] => phpdoc::annotations(text, span),
+            [Capture { tag: Tag::JsDoc, span }] => jsdoc::annotations(text, span),
             [Capture { tag: Tag::Formatted, span }] => formats::names(text, span),
             _ => return,
         };
@@ -147,90 +147,6 @@ pub fn shifted(span: Span, edit: &InputEdit) -> Span {
     let (start, old_end, new_end) = (edit.start_byte as u32, edit.old_end_byte as u32, edit.new_end_byte as u32);
     let shift = |offset: u32| if offset >= old_end { offset - old_end + new_end } else { offset.min(start) };
     Span { start: shift(span.start), end: shift(span.end) }
-}
-
-/// Reads a macro's arguments or body as an expression or as statements. Every offset stays as it is in `code`.
-pub fn parse_injected(code: &str, separator: Option<&str>, parse: Parse) -> Option<(String, Tree)> {
-    let mut attempt = |code: String| parse(&code).map(|tree| (code, tree));
-    if code.starts_with("#el") {
-        let blanked = |line: &str| {
-            if line.trim_start().starts_with('#') { " ".repeat(line.len() - 1) + "\n" } else { line.to_owned() }
-        };
-        return attempt(code.split_inclusive('\n').map(blanked).collect());
-    }
-    let inside = code.strip_prefix(['(', '[', '{']).and_then(|code| code.strip_suffix([')', ']', '}']));
-    let Some((inside, separator)) = inside.zip(separator) else { return attempt(format!("{code}\n;")) };
-    let inside = &without_labels(without_sigils(inside));
-    let statements = || format!(" {}\n;", with_semicolons(inside, separator));
-    if code.starts_with('{') {
-        return attempt(statements());
-    }
-    let expression = attempt(format!("{code};"))?;
-    if !expression.1.root_node().has_error() {
-        return Some(expression);
-    }
-    // Error recovery weighs the length of names, so `a::B: C` would be read in a way that a rename can change.
-    let bounds = inside.split_once(": ").filter(|(path, _)| path.contains("::") && !path.contains(['(', '{', '"']));
-    let readings = [Some(statements()), bounds.map(|(path, bounds)| format!(" {path}; {bounds}\n;"))];
-    for reading in readings.into_iter().flatten() {
-        let other = attempt(reading)?;
-        if !other.1.root_node().has_error() {
-            return Some(other);
-        }
-    }
-    Some(expression)
-}
-
-/// Arguments that are all of the form `label: { items }` become their items, which belong to what is around the macro.
-fn without_labels(code: String) -> String {
-    let (mut result, mut at) = (code.clone(), 0);
-    let mut blank = |range: Range<usize>| {
-        let blanks: String = code[range.clone()].bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect();
-        result.replace_range(range, &blanks);
-    };
-    while !code[at..].trim().is_empty() {
-        let label = code[at..].trim_start().trim_start_matches(|it: char| it.is_ascii_alphanumeric() || it == '_');
-        let Some(block) = label.strip_prefix(':').map(str::trim_start).filter(|it| it.starts_with('{')) else {
-            return code;
-        };
-        let (open, mut depth) = (code.len() - block.len(), 0);
-        let length = block.bytes().position(|byte| {
-            depth += i32::from(byte == b'{') - i32::from(byte == b'}');
-            depth == 0
-        });
-        let Some(close) = length.map(|length| open + length) else { return code };
-        let end = code[close + 1..].trim_start().strip_prefix(',').map_or(close + 1, |rest| code.len() - rest.len());
-        blank(at..open + 1);
-        blank(close..end);
-        at = end;
-    }
-    result
-}
-
-/// The grammar takes a macro's `$name` for an expression or a type, but not where an item is named or given generics.
-fn without_sigils(code: &str) -> String {
-    const KEYWORDS: [&str; 6] = ["struct ", "enum ", "trait ", "type ", "for ", "> "];
-    let mut result = code.to_owned();
-    for (at, _) in code.match_indices('$') {
-        let after = &code[at + 1..];
-        let is_name = after.starts_with(char::is_alphabetic) && !after.starts_with("crate");
-        if is_name && KEYWORDS.iter().any(|keyword| code[..at].ends_with(keyword)) {
-            result.replace_range(at..=at, "_");
-        }
-    }
-    result
-}
-
-/// Replaces each `separator` that stands outside all brackets.
-fn with_semicolons(code: &str, separator: &str) -> String {
-    let (mut result, mut depth) = (code.to_owned(), 0_i32);
-    for (at, byte) in code.bytes().enumerate() {
-        depth += i32::from(matches!(byte, b'(' | b'[' | b'{')) - i32::from(matches!(byte, b')' | b']' | b'}'));
-        if depth == 0 && code.as_bytes()[at..].starts_with(separator.as_bytes()) {
-            result.replace_range(at..at + separator.len(), &format!("{:1$}", ";", separator.len()));
-        }
-    }
-    result
 }
 
 /// A node that grows or shrinks may have ended a few blanks before the range that is reported as changed.

@@ -5,12 +5,16 @@
 //! longer than a whole first answer may.
 
 mod formats;
+mod injected;
+mod jsdoc;
 mod matcher;
 mod matches;
 mod pattern;
+mod phpdoc;
 mod spelled;
 mod vocabulary;
 
-pub use matches::{Capture, Matches, parse_injected, shifted};
+pub use injected::parse_injected;
+pub use matches::{Capture, Matches, shifted};
 pub use pattern::{Extent, Query, Settings, Site};
-pub use vocabulary::{Op, Part, Tag};
+pub use vocabulary::{Describes, Op, Part, Tag};

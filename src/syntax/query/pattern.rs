@@ -54,6 +54,8 @@ pub enum Extent {
     Clause,
     /// Up to the next heading, and at most to the end of the node captured as `@of`.
     Heading,
+    /// It is no symbol, and an import is not listed.
+    None,
 }
 
 /// The scope that receives a definition.
@@ -64,6 +66,8 @@ pub enum Site {
     Own,
     /// The one around the nearest.
     Outer,
+    /// The nearest that no definition opens.
+    Block,
     Function,
     Class,
     File,
@@ -302,6 +306,8 @@ impl Reader<'_> {
             ("separator", _) => self.settings.separator = Some(value),
             ("extent", "clause") => self.settings.extent = Extent::Clause,
             ("extent", "heading") => self.settings.extent = Extent::Heading,
+            ("extent", "none") => self.settings.extent = Extent::None,
+            ("scope", "block") => self.settings.site = Site::Block,
             ("scope", "own") => self.settings.site = Site::Own,
             ("scope", "outer") => self.settings.site = Site::Outer,
             ("scope", "function") => self.settings.site = Site::Function,

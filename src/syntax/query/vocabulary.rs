@@ -18,6 +18,7 @@ pub enum Tag {
     Return,
     Bound,
     Narrow,
+    Test,
     When,
     Unless,
     Shim,
@@ -34,12 +35,29 @@ pub enum Tag {
     Inject,
     Spelled,
     Annotated,
+    JsDoc,
     Formatted,
-    /// One tag of an `Annotated` comment.
-    Annotation,
+    /// One tag of an `Annotated` or `JsDoc` comment.
+    Annotation(Describes),
     Skip,
     /// `@_name`, for predicates.
     Unused,
+}
+
+/// What a tag of a doc comment gives a type to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Describes {
+    /// The variable that it names, or else the definition after the comment.
+    Next,
+    /// The variable after the comment, or the expression in parentheses.
+    Value,
+    Parameter,
+    /// It only names a parameter, to describe a part of it.
+    Part,
+    Result,
+    Base,
+    /// It declares a type parameter instead.
+    Generic,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +90,7 @@ pub enum Op {
     FunctionName,
     Pointee,
     Implied,
+    Key,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -112,6 +131,7 @@ impl Tag {
                 "return" => Tag::Return,
                 "bound" => Tag::Bound,
                 "narrow" => Tag::Narrow,
+                "test" => Tag::Test,
                 "when" => Tag::When,
                 "unless" => Tag::Unless,
                 "shim" => Tag::Shim,
@@ -128,6 +148,7 @@ impl Tag {
                 "inject" => Tag::Inject,
                 "spelled" => Tag::Spelled,
                 "annotated" => Tag::Annotated,
+                "jsdoc" => Tag::JsDoc,
                 "formatted" => Tag::Formatted,
                 "skip" => Tag::Skip,
                 _ if name.starts_with('_') => Tag::Unused,
@@ -190,6 +211,7 @@ fn op_named(name: &str) -> Option<Op> {
         "nothing" => Op::Nothing,
         "pointee" => Op::Pointee,
         "implied" => Op::Implied,
+        "key" => Op::Key,
         "function_name" => Op::FunctionName,
         _ => return None,
     })

@@ -2,6 +2,7 @@
 
 use super::{Row, source};
 use crate::syntax::rules::{Exposure, Locals, Modules, Namespaces, Protocols, Rules};
+use crate::syntax::unreadable;
 
 const ECMASCRIPT: Rules = Rules {
     modules: Some(Modules::Node),
@@ -187,6 +188,7 @@ pub const ROWS: &[Row] = &[
         name: "typescript",
         extensions: &["ts", "mts", "cts"],
         interpreters: &["deno", "ts-node", "tsx"],
+        hides: unreadable::in_typescript,
         grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
         queries: &[source!("typescript/facts.scm"), source!("javascript/common.scm")],
         highlights: &[tree_sitter_javascript::HIGHLIGHT_QUERY, tree_sitter_typescript::HIGHLIGHTS_QUERY],

@@ -65,3 +65,16 @@ int f(struct pollfd *p) { return ‹sep~›SEP + p->‹›fd; }
 "#,
     );
 }
+
+#[test]
+fn nested_designators() {
+    check(
+        r#"
+//- a.c
+struct point { int «x»x; };
+struct line { struct point «from»from; };
+struct shape { struct line «edge»edge; int x; };
+struct shape a = { .‹edge›edge.‹from›from.‹x›x = 1 }, b = { .edge.from = { .‹x›x = 2 } };
+"#,
+    );
+}

@@ -97,3 +97,19 @@ func f() { _, to, _ := files(); to.‹path›Path() }
 "#,
     );
 }
+
+#[test]
+fn one_declaration_of_several_results() {
+    check(
+        r#"
+//- a.go
+package a
+type A struct{ «a»n int }
+type B struct{ «b»n int }
+func both() (A, B) { return A{}, B{} }
+var first, second = both()
+var third, fourth = A{}, B{}
+var sum = first.‹a›n + second.‹b›n + third.‹a›n + fourth.‹b›n
+"#,
+    );
+}

@@ -88,3 +88,19 @@ class A extends java.util.concurrent.CompletableFuture<A> {
 "#,
     );
 }
+
+#[test]
+fn super_in_a_constant_and_an_array_for_many() {
+    check(
+        r#"
+//- A.java
+enum A {
+  ONE { void run() { super.‹run›run(); } };
+  void «run»run() {}
+  <E> void add(E one) {}
+  <E> void «many»add(E... many) {}
+  void f(String[] all) { ‹many›add(all); }
+}
+"#,
+    );
+}

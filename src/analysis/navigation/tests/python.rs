@@ -174,3 +174,74 @@ def f(kind: type[Job], jobs: dict[str, Job]):
 "#,
     );
 }
+
+#[test]
+fn type_variables_and_descriptors() {
+    check(
+        r#"
+//- variables.py
+from typing import TypeVar
+V = TypeVar("V")
+//- a.py
+from typing import Callable, Generic, TypeVar, cast, overload
+from variables import V
+class Item:
+    def «use»use(self): ...
+class Other:
+    def use(self): ...
+«t»T = TypeVar("T")
+B = TypeVar("B", bound="Item")
+class Box(Generic[‹t›T]):
+    def open(self) -> ‹t›T: ...
+class Crate(Box[list[T]]): ...
+class Column(Generic[V]):
+    def __get__(self, instance, owner) -> V: ...
+class Row:
+    «item»item: Column[Item]
+class Special(Row):
+    def reset(self):
+        self.‹item›item = None
+def first(items: list[T]) -> T: ...
+def f(box: Box[Item], crate: Crate[Item], bounded: B, row: Special, make: Callable[[], Item], anything):
+    box.open().‹use›use(), first(crate.open()).‹use›use(), bounded.‹use›use()
+    row.item.‹use›use(), make().‹use›use(), cast("Item", anything).‹use›use()
+"#,
+    );
+}
+
+#[test]
+fn tests_narrow_what_follows() {
+    check(
+        r#"
+//- a.py
+class A:
+    def «a»run(self): ...
+    def «own»own(self): ...
+class B:
+    def «b»run(self): ...
+def f(x, y, z: A, other: A):
+    if not isinstance(x, B):
+        return
+    x.‹b›run()
+    assert isinstance(y.part, B) and isinstance(z, B)
+    y.part.‹b›run(), z.‹own›own()
+    y.part = other
+    y.part.‹a?›run()
+"#,
+    );
+}
+
+#[test]
+fn a_class_body_does_not_see_what_it_is_defining() {
+    check(
+        r#"
+//- a.py
+«outer»names = []
+class «box»box: ...
+class A:
+    names = ‹outer›names
+    def __init__(self, box: ‹box›box):
+        self.box = box
+"#,
+    );
+}

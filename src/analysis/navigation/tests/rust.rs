@@ -158,3 +158,65 @@ pub fn «dial»dial() {}
 "#,
     );
 }
+
+#[test]
+fn a_wildcard_in_a_block_holds_there_alone() {
+    check(
+        r#"
+//- Cargo.toml
+[package]
+name = "a"
+//- src/lib.rs
+struct «struct»Open;
+enum Door { «door»Open }
+enum Shop { «shop»Open, «shut»Shut }
+impl Door {
+    fn f() { use self::Door::*; ‹door›Open; }
+    fn g() { use Door::*; { use Shop::*; ‹shop›Open; } ‹door›Open; ‹›Shut; }
+    fn h() { use Shop::*; use std::cmp::Ordering::*; ‹shut›Shut; }
+}
+fn outside() { ‹struct›Open; }
+"#,
+    );
+}
+
+#[test]
+fn types_flow_through_patterns_macros_and_aliases() {
+    check(
+        r#"
+//- Cargo.toml
+[package]
+name = "a"
+//- src/lib.rs
+use alloc::{vec, vec::Vec};
+struct Item;
+impl Item { fn «use»run(&self) {} }
+struct Other;
+impl Other { fn run(&self) {} }
+struct Holder<T> { items: Vec<T>, «hook»hook: fn() }
+type Shelf = Holder<Item>;
+impl Shelf { fn «aliased»aliased(&self) {} }
+impl Default for Item { fn «default»default() -> Item { Item } }
+struct Items;
+impl Iterator for Items { type Item = Item; }
+bitflags::bitflags! {
+    pub struct «flags»Flags: u8 {
+        /// The first; a const {}.
+        const «first»FIRST = 1;
+    }
+}
+fn f(shelf: Shelf, maybe: Option<Item>, given: impl Into<Item>) -> Item {
+    let Holder { ref items, .. } = shelf;
+    items[0].‹use›run();
+    shelf.‹aliased›aliased();
+    (shelf.‹hook›hook)();
+    let all: Vec<_> = Items.filter(|item| item.‹use›run()).collect();
+    all[0].‹use›run();
+    assert!(matches!(maybe, Some(«bound»item) if ‹bound›item.‹use›run(),));
+    given.into().‹use›run();
+    ‹flags›Flags::‹first›FIRST;
+    Default::‹default›default()
+}
+"#,
+    );
+}

@@ -56,6 +56,7 @@ function «one»one() {}
 module.exports = { one, «two»two() {} };
 //- b.js
 exports.«three»three = function () {};
+exports.‹three›three(), module.exports.‹three›three();
 //- c.js
 class «c»C { constructor() { this.«size»size = 1; } }
 module.exports = C;
@@ -133,6 +134,148 @@ fn explicit_type_arguments() {
 interface User { «name»name: string }
 declare function load<T>(url: string): Promise<T>;
 async function f() { return (await load<User>('')).‹name›name; }
+"#,
+    );
+}
+
+#[test]
+fn type_arguments_reach_bases_object_types_and_lookups() {
+    check(
+        r#"
+//- a.ts
+class Item { «use»use() {} }
+class Other { use() {} }
+class Base<T> { held!: T }
+class Derived extends Base<Item> { f() { this.held.‹use›use(); } }
+type Boxed<T> = { value: T };
+type Plain<T> = { [K in keyof T]: T[K] };
+interface Props { «item»item: Item }
+function wrap<T>(value: T) { return { value }; }
+function make() { return new Item(); }
+function f(a: Boxed<Item>, b: Props['‹item›item'], c: ReturnType<typeof make>, d: Plain<Props>, e: Record<string, Item>) {
+  a.value.‹use›use(), b.‹use›use(), c.‹use›use(), d['‹item›item'].‹use›use(), e.any.‹use›use();
+  wrap(b).value.‹use›use();
+  using «r»resource = make();
+  ‹r›resource.‹use›use();
+}
+type Inner<T> = T extends { a: infer «u»U } ? ‹u›U : never;
+interface Handler { handle(item: Item): void }
+const handler: Handler = { handle(item) { item.‹use›use(); } };
+function build(«class»Class: new () => Item) { return new ‹class›Class(); }
+"#,
+    );
+}
+
+#[test]
+fn tests_narrow_unions() {
+    check(
+        r#"
+//- a.ts
+interface Circle { kind: 'circle'; «circle»size: number }
+interface Square { kind: "square"; «square»size: number }
+type Shape = Circle | Square;
+function isSquare(value: unknown): value is Square { return true; }
+function isLarge(value: Shape): boolean { return true; }
+function f(shape: Shape, holder: { shape: Shape }, other: Shape) {
+  if (isSquare(shape) && isLarge(shape)) shape.‹square›size;
+  if (isLarge(shape)) shape.‹circle~›size;
+  if (isSquare(shape) || isLarge(shape)) shape.‹circle~›size;
+  if (holder.shape.kind === 'square') holder.shape.‹square›size; else holder.shape.‹circle›size;
+  switch (shape.kind) { case 'circle': return shape.‹circle›size; case 'square': return shape.‹square›size; }
+  switch (shape.kind) { case 'circle': case 'square': shape.‹circle~›size; }
+  if (!isSquare(shape)) { return; }
+  shape.‹square›size;
+  shape = other;
+  shape.‹circle~›size;
+}
+"#,
+    );
+}
+
+#[test]
+fn generic_call_signatures_without_semicolons() {
+    check(
+        r#"
+//- a.ts
+interface Factory {
+    <T>(value: T): T
+    // With a name.
+    <«t»T extends object>(name: string, value: ‹t›T): T
+}
+function «after»after() {}
+‹after›after()
+"#,
+    );
+}
+
+#[test]
+fn javascript_defaults_and_static_assignments() {
+    check(
+        r#"
+//- thing.js
+export default class «thing»Thing { static «static»use() {} «use»use() {} }
+Thing.«limit»LIMIT = 1;
+Thing.prototype.«flag»isThing = true;
+//- index.js
+export { default as Thing } from './thing.js';
+//- main.js
+import { Thing } from './index.js';
+import { default as Same } from './thing.js';
+‹thing›Thing.‹limit›LIMIT = Thing.‹static›use();
+new ‹thing›Same().‹flag›isThing;
+function f(thing = new Thing()) { thing.‹use~›use(); }
+"#,
+    );
+}
+
+#[test]
+fn jsdoc_gives_types() {
+    check(
+        r#"
+//- item.js
+class «item»Item { «use»use() {} }
+/**
+ * @typedef {object} «options»Options
+ * @property {Item[]} «items»items
+ * @property {{ «inner»inner: Item }} [nested]
+ */
+module.exports = Item;
+//- other.js
+class Other { use() {} }
+//- main.js
+/** @typedef {import("./item")} Item */
+/** @import { Options } from "./item" */
+/**
+ * @callback Visit
+ * @param {Item} item
+ */
+/**
+ * @template T
+ */
+class Box {
+  /** @param {T} held */
+  constructor(held) {
+    /** @type {T} */
+    this.«held»held = held;
+  }
+}
+/** @extends {Box<Item>} */
+class Crate extends Box { reset() { this.‹held›held = null; this.‹held›held.‹use›use(); } }
+/**
+ * @param {Map<string,
+ *   ‹item›Item> | null} ‹map›map Mail x@param.org about it.
+ * @param {‹options›Options} options
+ * @param {object} ‹more›more
+ * @param {Item} [‹more›more.«part»part]
+ * @param {function(Item): void} first
+ * @returns {import("./item").Options}
+ */
+const load = («map»map, { nested }, «more»more, first) => map.get("").‹use›use() + more.‹part›part.‹use›use() + nested.‹inner›inner.‹use›use();
+load(null, {}, {}, (item) => item.‹use›use()).‹items›items[0].‹use›use();
+/** @type {Visit} */
+const visit = (item) => item.‹use›use();
+/** @param {{ broken: } value */
+function cast(value) { return /** @type {Item} */ (value).‹use›use(); }
 "#,
     );
 }

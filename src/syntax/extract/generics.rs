@@ -1,0 +1,57 @@
+//! The type parameters that a type has without declaring them.
+
+use super::bindings::Bindings;
+use crate::syntax::Kind;
+use crate::syntax::model::{Flags, Sort};
+use crate::syntax::query::{Op, Part};
+use crate::syntax::rules::Modules;
+use crate::text::Span;
+
+const MAX_GENERICS: usize = 16;
+
+impl Bindings<'_> {
+    pub(super) fn imply_generics(&mut self) {
+        let (kind, implied): (Kind, fn(&Self, usize) -> Vec<usize>) = match self.rules.modules {
+            Some(Modules::Python) => (Kind::Class, Self::variables_of_bases),
+            Some(Modules::Node) => (Kind::Struct, Self::generics_around),
+            _ => return,
+        };
+        // Inner types first, so that they see only what is declared.
+        for index in (1..self.drafts.len()).rev() {
+            if self.drafts[index].sort == Sort::Item(kind) && self.drafts[index].generics.is_empty() {
+                self.drafts[index].generics = implied(self, index);
+            }
+        }
+    }
+
+    /// An object type or a literal can mention the parameters of whatever it stands in.
+    fn generics_around(&self, index: usize) -> Vec<usize> {
+        let draft = &self.drafts[index];
+        let owners = self.owners(draft.reach).filter(|&it| draft.name.is_empty() && self.drafts[it].sort != draft.sort);
+        owners.flat_map(|owner| self.drafts[owner].generics.iter().copied()).take(MAX_GENERICS).collect()
+    }
+
+    /// `Generic[A, B]` lists them. Without it, they are the `TypeVar`s of the bases in order.
+    fn variables_of_bases(&self, index: usize) -> Vec<usize> {
+        let (marks, mut found) = (self.marks, Vec::new());
+        for &base in &self.drafts[index].supers {
+            let Some((Op::Index, applied)) = marks.expr(base) else { continue };
+            let name = applied.part(Part::Of).and_then(|of| marks.last_name(of)).map(|name| marks.slice(name));
+            if matches!(name, Some("Generic" | "Protocol")) {
+                return applied.parts(Part::Item).take(MAX_GENERICS).map_while(|item| self.in_file(item)).collect();
+            }
+            let mut open = vec![base];
+            while let Some(ty) = open.pop().filter(|_| found.len() < MAX_GENERICS) {
+                let items = marks.expr(ty).into_iter().flat_map(|(_, mark)| mark.parts(Part::Item));
+                open.extend(items.collect::<Vec<_>>().into_iter().rev());
+                let is_new = |it: &usize| self.drafts[*it].flags.has(Flags::TEMPLATE) && !found.contains(it);
+                found.extend(self.in_file(ty).filter(is_new));
+            }
+        }
+        found
+    }
+
+    fn in_file(&self, name: Span) -> Option<usize> {
+        self.in_scope(0, self.marks.slice(name)).first().map(|&(_, draft)| draft)
+    }
+}
