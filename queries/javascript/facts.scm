@@ -39,4 +39,4 @@
 
 (new_expression constructor: (_) @type arguments: (arguments (_)* @item)?) @expr.new
 
-((comment) @jsdoc (#match? @jsdoc "^/[*][*][^@]*@") (#set! extent none))
+((comment) @jsdoc (#match? @jsdoc "^/[*][*][^@]*@") (#set! extent comment))

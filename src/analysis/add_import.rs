@@ -78,7 +78,8 @@ fn end_of_imports(snapshot: &Snapshot, document: &Document) -> Option<u32> {
             && !kind.contains("function")
             && !kind.contains("class")
             && node.child_by_field_name("body").is_none()
-            && document.facts.imports.iter().any(|import| span.covers(import.statement));
+            && document.facts.imports.iter().any(|import| span.covers(import.statement))
+            && !kind.contains("comment");
         let is_opening =
             ["#!", "//!", "\"", "'", "r\"", "package ", "#pragma"].iter().any(|it| text.slice(span).starts_with(it));
         if is_import || is_opening || kind.contains("import") {
@@ -112,7 +113,8 @@ fn node_import(document: &Document, path: &RelPath, name: &str, is_default: bool
     let (imports, module) = (&document.facts.imports, relative(&document.path, path));
     let (stem, extension) = module.rsplit_once('.').unwrap_or((&module, ""));
     let stem = stem.trim_end_matches(".d");
-    let sample = imports.first().map_or("", |import| document.text.slice(import.statement));
+    let sample = imports.iter().map(|import| document.text.slice(import.statement)).find(|it| !it.is_empty());
+    let sample = sample.unwrap_or_default();
     let is_required = sample.contains("require(");
     let names_extensions = match imports.iter().find(|import| import.module.starts_with('.')) {
         Some(import) => {

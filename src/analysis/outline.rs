@@ -22,6 +22,7 @@ pub struct Entry {
 pub fn outline(text: &Text, facts: &Facts) -> Vec<Entry> {
     let mut entries: Vec<Entry> = Vec::new();
     let mut statements: Vec<_> = facts.imports.iter().map(|import| import.statement).collect();
+    statements.retain(|statement| statement.start < statement.end);
     statements.sort();
     statements.dedup();
     let is_in_body = |offset| facts.enclosing(offset).is_some_and(|id| facts.symbol(id).kind.is_callable());

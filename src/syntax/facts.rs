@@ -90,7 +90,7 @@ pub enum Visibility {
 pub struct Import {
     /// The module as written, without quotes.
     pub module: String,
-    /// The whole statement, which several imports may share.
+    /// The whole statement, which several imports may share. Empty for one in a comment.
     pub statement: Span,
     /// What it takes from there, or the module itself.
     pub targets: Vec<ExprId>,

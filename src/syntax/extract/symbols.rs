@@ -138,7 +138,8 @@ fn symbol(bindings: &Bindings, draft: &Draft, lead: &Lead, flags: Flags, visibil
     if draft.name.is_empty() || draft.name_span.start == draft.name_span.end || mark.settings.site == Site::Class {
         return None;
     }
-    if mark.settings.extent == Extent::None {
+    let is_commented = mark.settings.extent == Extent::Comment;
+    if is_commented && (flags.has(Flags::LOCAL) || draft.parent != 0 && bindings.drafts[draft.parent].name.is_empty()) {
         return None;
     }
     // A function that sets a global does not hold it.
@@ -162,6 +163,7 @@ fn symbol(bindings: &Bindings, draft: &Draft, lead: &Lead, flags: Flags, visibil
     let cut = cut.filter(|&cut| cut != draft.name_span.start);
     let head = marks.slice(Span { start, end: before_comments(marks, cut.unwrap_or(whole.end)).max(start) }).trim_end();
     let head = head.strip_suffix(['=', ':', ';', '\\']).unwrap_or(head).trim_end();
+    let tag = is_commented.then(|| marks.slice(Span { end: draft.name_span.start, ..whole }).rfind('@')).flatten();
     Some(Symbol {
         name: [draft.name, if flags.has(Flags::SETTER) { "=" } else { "" }].concat(),
         kind,
@@ -172,8 +174,11 @@ fn symbol(bindings: &Bindings, draft: &Draft, lead: &Lead, flags: Flags, visibil
         }),
         name_span: draft.name_span,
         span: Span { start: lead.start, end: whole.end },
-        signature: Span { start, end: start + head.len() as u32 },
-        doc: mark.part(Part::Doc).or(lead.doc),
+        signature: match tag {
+            Some(tag) => Span { start: whole.start + tag as u32, ..draft.name_span },
+            None => Span { start, end: start + head.len() as u32 },
+        },
+        doc: mark.part(Part::Doc).or(lead.doc).filter(|_| !is_commented),
         visibility,
         is_declaration: flags.has(Flags::DECLARATION),
         is_test: flags.has(Flags::TEST),

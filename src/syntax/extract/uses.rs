@@ -170,7 +170,7 @@ impl<'a> Lowering<'a> {
     pub fn imports(&mut self) -> Vec<Import> {
         let bindings = self.bindings;
         let mut imports: Vec<Import> = Vec::new();
-        for site in bindings.imports.iter().filter(|site| site.mark.settings.extent != Extent::None) {
+        for site in &bindings.imports {
             let module = match (site.mark.part(Part::Module), site.mark.part(Part::Path)) {
                 (Some(module), _) => unquoted(self.marks.slice(module)).trim_matches(['<', '>']).to_owned(),
                 (None, Some(path)) if bindings.rules.declares_namespaces() => {
@@ -192,9 +192,12 @@ impl<'a> Lowering<'a> {
                 (None, None) => continue,
             };
             let target = self.imported(&site.mark, false);
-            match imports.last_mut().filter(|last| last.statement == site.statement && last.module == module) {
+            let is_commented = site.mark.settings.extent == Extent::Comment;
+            let statement =
+                if is_commented { Span { end: site.statement.start, ..site.statement } } else { site.statement };
+            match imports.last_mut().filter(|last| last.statement == statement && last.module == module) {
                 Some(last) => last.targets.push(target),
-                None => imports.push(Import { module, statement: site.statement, targets: vec![target] }),
+                None => imports.push(Import { module, statement, targets: vec![target] }),
             }
         }
         imports

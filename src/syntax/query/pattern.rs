@@ -54,8 +54,8 @@ pub enum Extent {
     Clause,
     /// Up to the next heading, and at most to the end of the node captured as `@of`.
     Heading,
-    /// It is no symbol, and an import is not listed.
-    None,
+    /// Within a comment. Only a named type and its fields are symbols there, and an import has an empty statement.
+    Comment,
 }
 
 /// The scope that receives a definition.
@@ -306,7 +306,7 @@ impl Reader<'_> {
             ("separator", _) => self.settings.separator = Some(value),
             ("extent", "clause") => self.settings.extent = Extent::Clause,
             ("extent", "heading") => self.settings.extent = Extent::Heading,
-            ("extent", "none") => self.settings.extent = Extent::None,
+            ("extent", "comment") => self.settings.extent = Extent::Comment,
             ("scope", "block") => self.settings.site = Site::Block,
             ("scope", "own") => self.settings.site = Site::Own,
             ("scope", "outer") => self.settings.site = Site::Outer,

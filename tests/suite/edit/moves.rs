@@ -27,6 +27,11 @@ import { a } from '@/«lib/a|core/deep/b»';
 const name = './lib/a';
 "#,
     );
+    check(
+        "a.js",
+        "lib/a.js",
+        "//- /«|lib/»a.js\nexport class A {}\n//- /m.js\n/** @type {import('./«|lib/»a.js').A} */\nlet a;\n",
+    );
     check("a.css", "styles/a.css", "//- /«|styles/»a.css\nb {}\n//- /m.js\nimport './«|styles/»a.css';\n");
     check(
         "include/x/a.h",
