@@ -5,12 +5,14 @@ import com.sun.source.util.*;
 import java.nio.file.*;
 import java.util.*;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import javax.lang.model.element.*;
 import javax.lang.model.type.TypeKind;
+import javax.lang.model.util.ElementFilter;
 import javax.tools.ToolProvider;
 
 public class JavaDefinitions extends TreePathScanner<Void, Void> {
-  record Use(String place, Element target, Element constructor) {}
+  record Use(String place, Element target, List<? extends Element> constructors) {}
 
   static Path root;
   static Trees trees;
@@ -43,8 +45,7 @@ public class JavaDefinitions extends TreePathScanner<Void, Void> {
       while (top.getEnclosingElement() != null && top.getEnclosingElement().getKind() != ElementKind.PACKAGE) top = top.getEnclosingElement();
       // What the compiler generates, such as an enum's `values`, has no place.
       if (declared.containsKey(top) && !declared.containsKey(use.target)) continue;
-      var expect = new ArrayList<>(Arrays.asList(declared.get(use.target), declared.get(use.constructor)));
-      expect.removeIf(Objects::isNull);
+      var expect = Stream.concat(Stream.of(use.target), use.constructors.stream()).map(declared::get).filter(Objects::nonNull).toList();
       System.out.printf("{%s, \"name\": \"%s\", \"expect\": %s}%n", use.place, use.target.getSimpleName(), expect);
     }
   }
@@ -75,10 +76,17 @@ public class JavaDefinitions extends TreePathScanner<Void, Void> {
     int at = end(tree) - name.length();
     if (!text.startsWith(name, at) || Set.of("this", "super", "class").contains(name)) return;
     var around = getCurrentPath().getParentPath();
-    if (around.getLeaf() instanceof ParameterizedTypeTree) around = around.getParentPath();
-    var constructor = around.getLeaf() instanceof NewClassTree ? trees.getElement(around) : null;
+    var written = around.getLeaf() instanceof ParameterizedTypeTree applied && applied.getType() == tree ? applied : tree;
+    if (written != tree) around = around.getParentPath();
+    if (around.getLeaf() instanceof ClassTree type && type.getSimpleName().isEmpty()) return;
+    List<? extends Element> constructors = List.of();
+    if (around.getLeaf() instanceof NewClassTree made && made.getIdentifier() == written) {
+      // An anonymous class has a constructor of its own, which hides the one that it calls.
+      var called = Stream.ofNullable(trees.getElement(around)).toList();
+      constructors = made.getClassBody() == null ? called : ElementFilter.constructorsIn(target.getEnclosedElements());
+    }
     long line = unit.getLineMap().getLineNumber(at), character = at - unit.getLineMap().getStartPosition(line);
-    uses.add(new Use("\"file\": \"%s\", \"line\": %d, \"character\": %d".formatted(file, line - 1, character), target, constructor));
+    uses.add(new Use("\"file\": \"%s\", \"line\": %d, \"character\": %d".formatted(file, line - 1, character), target, constructors));
   }
 
   @Override

@@ -66,6 +66,8 @@
 (for_in_statement kind: ["const" "let" "var"] left: (_) @name @definition.variable operator: "in")
 (catch_clause parameter: (_) @name @definition.variable)
 (arrow_function parameter: (_) @name @definition.parameter)
+((program (expression_statement (assignment_expression left: (member_expression) @name right: (_) @value) @definition.variable))
+  (#not-match? @name "[.]prototype([.]|$)"))
 (return_statement (_) @return)
 
 (object_pattern (_)* @item) @expr.record

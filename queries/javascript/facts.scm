@@ -21,8 +21,6 @@
   left: (member_expression object: (member_expression object: (_) @owner property: (_) @_prototype) property: (_) @name)
   right: (function_expression body: (_) @body) @value) @definition.field
   (#eq? @_prototype "prototype") (#set! scope file))
-((program (expression_statement (assignment_expression left: (member_expression) @name right: (_) @value) @definition.variable))
-  (#not-match? @name "[.]prototype([.]|$)"))
 (program
   (expression_statement
     (assignment_expression

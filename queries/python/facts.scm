@@ -129,6 +129,7 @@ type_parameters: (type_parameter
 [
   (parenthesized_expression (_) @of)
   (assignment right: (_) @of)
+  (binary_operator left: (_) @of operator: "/")
   (named_expression value: (_) @of)
   (list_splat_pattern (_) @of)
   (dictionary_splat_pattern (_) @of)

@@ -180,5 +180,6 @@ path: (self) @expr.module
   (declaration_list (attribute_item (attribute (identifier) @_name) @condition) . (macro_invocation) @when)
 ] (#eq? @_name "cfg"))
 (attribute_item) @attribute
+((attribute_item (attribute . (identifier) @_name)) @is.public (#eq? @_name "macro_export"))
 ((attribute_item (attribute . [(identifier) @_name (scoped_identifier name: (_) @_name)])) @is.test
   (#any-of? @_name "test" "rstest" "test_case" "quickcheck" "wasm_bindgen_test"))

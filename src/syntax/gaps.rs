@@ -34,6 +34,8 @@ const GAPS: [Gaps; 10] = [
             r#"\bfrom *["'][^"'\n]*["'] *((?:with|assert) *\{[^{}]*\})"#,
             r"\b(accessor) +[\w#]|\bkeyof (readonly) ",
             r"^\s*(global) *\{",
+            // A reserved word as the name of an export.
+            r"\w (as (?:break|case|catch|class|const|continue|debugger|delete|do|else|enum|export|extends|false|finally|for|function|if|import|in|instanceof|new|null|return|super|switch|this|throw|true|try|typeof|var|void|while|with))\s*[,}]",
             r"\bfor *(?:await *)?\(((?:await )?using) \w",
         ],
     },

@@ -4,9 +4,11 @@ use rustc_hash::FxHashMap;
 
 use super::{ancestors, file_in, folder_of, paths_named};
 use crate::base::path::RelPath;
-use crate::db::{Db, File, View, interface, text};
+use crate::db::{Db, File, View, interface, paths_within, text};
 use crate::syntax::Kind;
 use crate::syntax::model::{DefId, Expr, FILE, Flags};
+
+const MAX_SEARCHED_ROOTS: usize = 32;
 
 #[derive(Default, PartialEq)]
 struct Crates {
@@ -87,22 +89,34 @@ pub fn parent(db: &dyn Db, view: View, file: File) -> Option<(File, DefId)> {
             .collect();
         owners.extend(crates(db, view).roots.iter().filter(|root| folder_of(root.path(db)) == folder));
         for owner in owners.into_iter().filter(|&owner| owner != file) {
-            let mut declared = interface(db, view, owner)
-                .defs()
-                .filter(|(_, it)| it.is(Kind::Module) && it.flags.has(Flags::DECLARATION));
-            if let Some((_, module)) = declared.find(|&(id, _)| child(db, view, owner, id) == Some(file)) {
-                return Some((owner, module.parent));
+            if let Some(declared) = declaration(db, view, owner, file) {
+                return Some(declared);
             }
             nearest = nearest.or(Some((owner, FILE)));
         }
         let manifest = if folder.file_name() == "bin" { "../../Cargo.toml" } else { "../Cargo.toml" };
         let is_target_folder = folder.file_name() != "src" && file_in(db, view, &folder, manifest).is_some();
+        if is_target_folder && folder != folder_of(path) {
+            // Any file directly in `tests` is the root of a crate.
+            let mut roots = paths_within(db, view, &folder);
+            roots.retain(|root| root.ends_with(".rs") && folder_of(root) == folder);
+            let declaring =
+                roots.iter().take(MAX_SEARCHED_ROOTS).find_map(|root| declaration(db, view, db.file(root), file));
+            return declaring.or(nearest);
+        }
         if is_target_folder || file_in(db, view, &folder, "Cargo.toml").is_some() {
             break;
         }
     }
     // A macro or a sibling may declare it. The nearest module is then the best guess.
     nearest
+}
+
+/// The module of `owner` that declares `file`.
+fn declaration(db: &dyn Db, view: View, owner: File, file: File) -> Option<(File, DefId)> {
+    let mut declared =
+        interface(db, view, owner).defs().filter(|(_, it)| it.is(Kind::Module) && it.flags.has(Flags::DECLARATION));
+    declared.find(|&(id, _)| child(db, view, owner, id) == Some(file)).map(|(_, module)| (owner, module.parent))
 }
 
 #[salsa::tracked(returns(copy))]

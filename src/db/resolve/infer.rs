@@ -92,6 +92,7 @@ impl<'db> Resolver<'db> {
                         let import = model.last_name(expr).and_then(|it| self.named(DefRef::root(unit), it).next());
                         Ty::Parameter(import.unwrap_or(variable))
                     }
+                    Ty::OutsidePath("window") if self.rules(unit).modules == Some(Modules::Node) => self.window(),
                     ty => ty,
                 }
             }

@@ -50,7 +50,14 @@ impl<'db> Resolver<'db> {
         };
         let names_it = |id, block| model.def_name(id) == name || is_alias(block, model.def_name(id));
         let blocks = model.defs().filter(|&(id, block)| block.is(Kind::Impl) && names_it(id, block));
-        let is_it = |ty: &Ty| ty.choices().iter().any(|ty| matches!(ty, Ty::Named(other, _) if *other == def));
+        let is_it = |ty: &Ty| {
+            ty.choices().iter().any(|ty| match ty {
+                Ty::Named(other, _) => *other == def,
+                // A constructor function.
+                Ty::Function(hits) => hits.iter().any(|hit| hit.def == def),
+                _ => false,
+            })
+        };
         let was_guess = self.is_guess;
         let extends = |&(_, block): &(DefId, &Def)| {
             let extended = self.ty(unit, block.ty);

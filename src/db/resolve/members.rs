@@ -4,7 +4,7 @@ use super::lookup::Asker;
 use super::resolver::Resolver;
 use super::types::{DefRef, Env, Found, Hit, Miss, Ty, Unit};
 use crate::syntax::Kind;
-use crate::syntax::model::{Expr, ExprId, Flags, Sort, Spaces, UNKNOWN};
+use crate::syntax::model::{Expr, ExprId, Flags, Sort, Spaces, UNKNOWN, WHOLE_EXPORT};
 use crate::syntax::rules::Modules;
 
 /// The prelude's type whose members every type has.
@@ -72,6 +72,14 @@ impl<'db> Resolver<'db> {
         }
         let ty = self.ty(unit, of);
         let mut found = self.member(&ty, name, space, unit);
+        // `Type::name` is never a field.
+        let is_field = found.hits.first().is_some_and(|hit| self.def(hit.def).is(Kind::Field));
+        if is_field
+            && self.rules(unit).modules == Some(Modules::Cargo)
+            && matches!(object, Expr::Name { space: Spaces::TYPE, .. })
+        {
+            return self.member(&ty, name, Spaces::CALL, unit);
+        }
         let is_static = |this: &Self, hit: &Hit| this.def(hit.def).flags.has(Flags::STATIC);
         let statics = found.hits.iter().filter(|hit| is_static(self, hit)).count();
         // A class and its objects can each have a member of one name.
@@ -213,7 +221,17 @@ impl<'db> Resolver<'db> {
     fn function_member(&mut self, function: &[Hit<'db>], name: &'db str, space: Spaces) -> Found<'db> {
         let Some(def) = function.first().map(|hit| hit.def) else { return Found::miss(Miss::Unknown) };
         let found = self.declared_member(def, &[], &Ty::Unknown, name, space);
-        if found.is_found() { found } else { Found::miss(Miss::Foreign) }
+        if found.is_found() {
+            return found;
+        }
+        // After `exports = module.exports = f`, what is assigned to `exports` is a member of `f`.
+        let root = DefRef::root(def.unit);
+        let is_whole = self
+            .named(root, WHOLE_EXPORT)
+            .any(|it| self.model(def.unit).last_name(self.def(it).value) == Some(self.name(def)));
+        let exports: Vec<DefRef> =
+            self.named(root, name).filter(|&it| is_whole && self.def(it).flags.has(Flags::EXPORT_ONLY)).collect();
+        Some(self.follow_all(exports.into_iter(), space)).filter(Found::is_found).unwrap_or(Found::miss(Miss::Foreign))
     }
 
     fn declared_member(
@@ -279,7 +297,7 @@ impl<'db> Resolver<'db> {
             found.miss = match () {
                 () if lineage.opaque.contains(&"") => Miss::Unknown,
                 () if is_outside && rules.protocols.target.is_empty() => Miss::Outside,
-                () if has_outside_base || !rules.dynamic => Miss::Foreign,
+                () if has_outside_base || !rules.dynamic || self.augments_platform(def) => Miss::Foreign,
                 () => Miss::Unknown,
             };
         }

@@ -6,6 +6,7 @@ use crate::syntax::model::{Expr, ExprId, Flags, List};
 
 /// Each converts to those after it.
 const NUMBERS: [&str; 7] = ["byte", "short", "char", "int", "long", "float", "double"];
+const BOXED_NUMBERS: [&str; 8] = ["Byte", "Short", "Integer", "Long", "Float", "Double", "BigInteger", "BigDecimal"];
 pub(super) const EXACT_FIT: u32 = 100;
 /// The types to which any value can be passed.
 pub(super) const TOP_TYPES: [&str; 5] = ["Object", "object", "Any", "AnyRef", "AnyObject"];
@@ -192,6 +193,10 @@ impl<'db> Resolver<'db> {
             let inner = inner.and_then(|(given, expected)| self.nested(|this| this.fit(given, expected)));
             return Some(if inner == Some(None) { 3 } else { EXACT_FIT });
         }
+        let is_number = (rank(name).is_some() && name != "char") || BOXED_NUMBERS.contains(&name);
+        if wanted == "Number" && is_number {
+            return Some(15);
+        }
         if is_primitive(name) || is_primitive(wanted) {
             let is_boxed = |a: &str, b: &str| is_primitive(a) && b.to_lowercase().starts_with(a);
             return match rank(name).zip(rank(wanted)) {
@@ -201,6 +206,9 @@ impl<'db> Resolver<'db> {
         }
         let is_thrown = |name: &str| ["Throwable", "Exception", "Error"].iter().any(|suffix| name.ends_with(suffix));
         if is_thrown(wanted) && !is_thrown(name) && !ours(given) {
+            return None;
+        }
+        if ["Boolean", "Character"].contains(&wanted) && !ours(expected) {
             return None;
         }
         let Ty::Named(def, _) = given else {

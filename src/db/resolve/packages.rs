@@ -2,7 +2,7 @@
 
 use super::declarations::Reach;
 use super::resolver::Resolver;
-use super::types::{DefRef, Found, Miss, Unit};
+use super::types::{DefRef, Found, Miss, Ty, Unit};
 use crate::db::modules::{self, Located, cargo, include, java, python};
 use crate::db::{File, files_defining};
 use crate::syntax::Kind;
@@ -137,6 +137,23 @@ impl<'db> Resolver<'db> {
         }
     }
 
+    /// What the workspace adds to a browser's `window`.
+    pub(super) fn window(&mut self) -> Ty<'db> {
+        let mut found =
+            self.in_files(files_defining(self.db, self.view, "Window".to_owned()).to_vec(), "Window", Spaces::TYPE);
+        found.hits.retain(|hit| self.def(hit.def).is(Kind::Interface) && self.augments_platform(hit.def));
+        if found.is_found() { self.type_of(&found) } else { Ty::OutsidePath("window") }
+    }
+
+    /// Whether an interface probably only adds to one that the platform declares.
+    pub(super) fn augments_platform(&self, def: DefRef) -> bool {
+        let is_ambient = |file| modules::ambient_files(self.db, self.view).contains(&file);
+        let is_private = self.rules(def.unit).modules == Some(Modules::Node) && !self.def(def).flags.has(Flags::PUBLIC);
+        is_private
+            && (self.name(def) == "Window"
+                || def.file().is_some_and(|it| it.path(self.db).ends_with(".d.ts") && is_ambient(it)))
+    }
+
     /// A package need not be named as its folder is.
     fn package_imported_as(&mut self, file: File, name: &'db str) -> Found<'db> {
         let root = DefRef::new(file, FILE);
@@ -162,16 +179,21 @@ impl<'db> Resolver<'db> {
             return Found::default();
         }
         let package = cargo::package_of(self.db, self.view, from.path(self.db));
-        let mut found = Found::default();
+        let (mut own, mut others) = (Found::default(), Found::default());
         for &file in files_defining(self.db, self.view, name.to_owned()) {
-            if cargo::package_of(self.db, self.view, file.path(self.db)) == package {
-                let model = self.model(Unit::File(file));
-                for (id, _) in model.defs().filter(|&(id, def)| def.is(Kind::Macro) && model.def_name(id) == name) {
-                    found.add(Found::def(DefRef::new(file, id)));
+            let (model, is_own) =
+                (self.model(Unit::File(file)), cargo::package_of(self.db, self.view, file.path(self.db)) == package);
+            for (id, def) in model.defs().filter(|&(id, def)| def.is(Kind::Macro) && model.def_name(id) == name) {
+                match is_own {
+                    true => own.add(Found::def(DefRef::new(file, id))),
+                    false if def.flags.has(Flags::PUBLIC) => others.add(Found::def(DefRef::new(file, id))),
+                    false => {}
                 }
             }
         }
-        found
+        // `#[macro_use] extern crate` brings in what another package exports.
+        self.is_guess |= !own.is_found() && others.is_found();
+        if own.is_found() { own } else { others }
     }
 
     fn included(&mut self, file: File, name: &'db str, space: Spaces) -> Found<'db> {

@@ -174,6 +174,7 @@ impl<'a> Bindings<'a> {
         let mut order: Vec<usize> = (1..bindings.drafts.len()).collect();
         order.sort_by_key(|&draft| bindings.drafts[draft].mark.map(|mark| mark.span.start));
         order.into_iter().for_each(|draft| bindings.place(draft));
+        bindings.give_receivers(&attributes);
         attributes.into_iter().for_each(|(span, mark)| bindings.assign_attribute(span, mark));
         marks.all.iter().for_each(|mark| bindings.attach(mark));
         bindings.annotate();

@@ -17,6 +17,7 @@ mod lower;
 mod marks;
 mod narrowing;
 mod placing;
+mod prototypes;
 mod scopes;
 mod scripts;
 mod symbols;

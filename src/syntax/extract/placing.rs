@@ -3,6 +3,7 @@
 use super::bindings::{Bindings, Draft};
 use super::imports::unquoted;
 use super::marks::Mark;
+use super::tables;
 use crate::syntax::Kind;
 use crate::syntax::model::{Flags, Sort, Spaces, WILDCARD};
 use crate::syntax::query::{Op, Part, Site, Tag};
@@ -163,6 +164,7 @@ impl<'a> Bindings<'a> {
                 Locals::Shadowing => same_pattern,
                 Locals::AfterName => false,
                 Locals::AfterValue if self.rules.properties => false,
+                _ if other.flags.has(Flags::EXPORT_ONLY) != draft.flags.has(Flags::EXPORT_ONLY) => false,
                 _ => other.sort.is_variable() && other.spaces.meets(draft.spaces),
             }
         });
@@ -195,35 +197,42 @@ impl<'a> Bindings<'a> {
         let Some((_, member)) = marks.expr(target) else { return };
         let Some((object, name_span)) = member.part(Part::Of).zip(member.part(Part::Name)) else { return };
         self.rebound.insert(name_span);
-        let is_at_top = self.rules.modules == Some(Modules::Node) && self.scope_at(target) == 0;
+        let is_script = self.rules.modules == Some(Modules::Node);
+        let held = mark.part(Part::Value).filter(|_| is_script).and_then(|value| self.held(value));
+        let is_function = held.is_some_and(|it| self.drafts[it].sort.is_callable());
+        let is_at_top = is_script && self.scope_at(target) == 0;
         let class = match marks.expr(object) {
-            Some((Op::This, _)) => Some(self.container_at(object)),
-            _ if is_at_top => marks.last_name(object).and_then(|name| {
-                let defined = self.in_scope(0, marks.slice(name)).first().map(|&(_, it)| it);
-                defined.filter(|&it| matches!(self.drafts[it].sort, Sort::Item(Kind::Class | Kind::Function)))
-            }),
+            Some((Op::This, _)) => match self.this_at(object) {
+                (_, Some(receiver)) if is_script => self.extended(receiver, true),
+                _ => Some(self.container_at(object)).filter(|&it| self.drafts[it].sort.is_type()),
+            },
+            _ if is_at_top => self.extended(object, is_function),
             Some((Op::Name, _)) => self
                 .local(marks.slice(object), object, Spaces::VALUE)
                 .filter(|&local| self.drafts[local].flags.has(Flags::RECEIVER))
-                .map(|local| self.drafts[local].parent),
+                .map(|local| self.drafts[local].parent)
+                .filter(|&it| self.drafts[it].sort.is_type()),
             _ => None,
         };
-        let can_have_fields = |sort: Sort| sort.is_type() || sort.is_callable();
-        let Some(class) = class.filter(|&class| can_have_fields(self.drafts[class].sort) && !self.rules.tables) else {
-            return;
-        };
-        let name = marks.slice(name_span);
-        let Some(scope) = self.scope_of(class) else { return };
-        let ty = mark.part(Part::Type);
+        let Some(class) = class.filter(|_| !self.rules.tables) else { return };
+        let (name, ty) = (marks.slice(name_span), mark.part(Part::Type));
+        let scope = self.scope_of(class).unwrap_or(tables::scope_of(class));
         let is_member = |it: &Draft| it.spaces.meets(Spaces::VALUE) && !it.flags.has(Flags::LOCAL);
         match self.in_scope(scope, name).iter().find(|&&(_, it)| is_member(&self.drafts[it])) {
             Some(&(_, field)) if self.drafts[field].sort.is_variable() => self.add_source(field, target, ty),
             Some(_) => {}
             None => {
-                let (index, draft) =
-                    (self.drafts.len(), Draft::new(name, name_span, Sort::Item(Kind::Field), None, self.rules));
-                let (sources, reach) = (vec![target], mark.span);
-                self.drafts.push(Draft { flags: Flags::ASSIGNED, parent: class, ty, sources, reach, ..draft });
+                let index = self.drafts.len();
+                // A function at the top of a file belongs in its outline.
+                let draft = if is_function && is_at_top {
+                    self.claimed.insert(name_span);
+                    let draft = Draft::new(name, name_span, Sort::Item(Kind::Field), Some(mark), self.rules);
+                    Draft { owner: marks.last_name(object), ..draft }
+                } else {
+                    let draft = Draft::new(name, name_span, Sort::Item(Kind::Field), None, self.rules);
+                    Draft { flags: Flags::ASSIGNED, sources: vec![target], ..draft }
+                };
+                self.drafts.push(Draft { parent: class, ty, reach: mark.span, ..draft });
                 self.drafts[class].members.push(index);
                 self.list_name(scope, index);
             }

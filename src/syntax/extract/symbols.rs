@@ -76,6 +76,12 @@ pub fn outline(bindings: &mut Bindings) -> Vec<Symbol> {
         {
             continue;
         }
+        // `a: function a() {}` is listed once.
+        let is_expression = bindings.drafts[index].mark.is_some_and(|mark| mark.settings.site == Site::Own);
+        if is_expression && around.is_some_and(|it| it.name == symbol.name && it.span.end <= symbol.span.end + 1) {
+            bindings.drafts[index].symbol = open.last().map(|&holder| holder as SymbolId);
+            continue;
+        }
         // `typedef struct a {…} a` is one thing.
         if let Some(&alias) =
             open.last().filter(|&&it| symbols[it].kind == Kind::TypeAlias && symbols[it].name == symbol.name)
@@ -170,6 +176,9 @@ fn symbol(bindings: &Bindings, draft: &Draft, lead: &Lead, flags: Flags, visibil
         parent: None,
         owner: draft.owner.map(|owner| match bindings.rules.dynamic && draft.sort.is_container() {
             true => marks.slice(owner).trim_start_matches(':').replace("::", "."),
+            false if bindings.drafts[draft.parent].name.is_empty() && bindings.rules.dynamic => {
+                marks.slice(owner).to_owned()
+            }
             false => bindings.drafts[draft.parent].name.to_owned(),
         }),
         name_span: draft.name_span,

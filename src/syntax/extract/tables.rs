@@ -14,7 +14,7 @@ use crate::text::Span;
 const INDEX: &str = "__index";
 
 /// A table has no region, so its names are listed under a number that no scope has.
-fn scope_of(table: usize) -> usize {
+pub(super) fn scope_of(table: usize) -> usize {
     usize::MAX - table
 }
 

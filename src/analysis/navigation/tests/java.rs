@@ -90,7 +90,7 @@ class A extends java.util.concurrent.CompletableFuture<A> {
 }
 
 #[test]
-fn super_in_a_constant_and_an_array_for_many() {
+fn super_in_a_constant_and_overloads_for_arrays_and_numbers() {
     check(
         r#"
 //- A.java
@@ -99,7 +99,9 @@ enum A {
   void «run»run() {}
   <E> void add(E one) {}
   <E> void «many»add(E... many) {}
-  void f(String[] all) { ‹many›add(all); }
+  void put(Boolean flag) {}
+  void «number»put(Number number) {}
+  void f(String[] all, Long count) { ‹many›add(all); ‹number›put(1); ‹number›put(count); }
 }
 "#,
     );

@@ -245,3 +245,19 @@ class A:
 "#,
     );
 }
+
+#[test]
+fn a_namespace_package_is_no_root() {
+    check(
+        r#"
+//- src/shop/shop.py
+class «shop»Shop: ...
+//- src/shop/json/__init__.py
+def dumps(): ...
+//- src/shop/cart.py
+import json
+from shop.shop import Shop
+‹shop›Shop(), json.‹›dumps()
+"#,
+    );
+}

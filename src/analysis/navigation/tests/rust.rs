@@ -220,3 +220,32 @@ fn f(shelf: Shelf, maybe: Option<Item>, given: impl Into<Item>) -> Item {
 "#,
     );
 }
+
+#[test]
+fn modules_of_tests_and_macros_of_other_crates() {
+    check(
+        r#"
+//- view/Cargo.toml
+[package]
+name = "view"
+//- view/src/lib.rs
+#[macro_export]
+macro_rules! «current»current { () => {} }
+macro_rules! hidden { () => {} }
+//- term/Cargo.toml
+[package]
+name = "term"
+//- term/src/lib.rs
+struct Document { path: u8 }
+impl Document { fn «path»path(&self) {} }
+fn f() { ‹current~›current!(); ‹›hidden!(); take(Document::‹path›path); }
+//- term/tests/integration.rs
+mod test { mod helpers; use self::helpers::*; mod moves; }
+//- term/tests/test/helpers.rs
+pub fn «check»check() {}
+//- term/tests/test/moves.rs
+use super::*;
+fn f() { ‹check›check(); }
+"#,
+    );
+}

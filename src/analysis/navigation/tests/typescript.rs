@@ -279,3 +279,46 @@ function cast(value) { return /** @type {Item} */ (value).‹use›use(); }
 "#,
     );
 }
+
+#[test]
+fn objects_and_functions_get_members_by_assignment() {
+    check(
+        r#"
+//- app.js
+var app = exports = module.exports = {};
+app.«set»set = function set() {};
+app.init = function () { this.‹set›set(); this.«cache»cache = {}; app.‹cache›cache; };
+var res = Object.create(base);
+res.«send»send = function () { return this.‹send›send(); };
+//- view.js
+function View() { this.«root»root = 1; }
+View.prototype.«lookup»lookup = function () { return this.‹root›root + this.‹lookup›lookup(); };
+exports = module.exports = View;
+exports.«extra»extra = function () {};
+//- main.js
+const View = require('./view');
+new View().‹root›root, View.‹extra›extra();
+//- menu.tsx
+export const Menu = () => null;
+Menu.«item»Item = () => null;
+<Menu.‹item›Item />;
+"#,
+    );
+}
+
+#[test]
+fn additions_to_the_platform() {
+    check(
+        r#"
+//- global.d.ts
+interface CanvasRenderingContext2D { «round»roundRect(): void }
+//- a.ts
+export class Shape { translate() {} }
+declare global { interface Window { «debug»debug: boolean } }
+//- b.ts
+export function f(context: CanvasRenderingContext2D) {
+  context.‹round›roundRect(), context.‹›translate(), window.‹debug›debug, window.‹›translate();
+}
+"#,
+    );
+}
