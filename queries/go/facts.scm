@@ -25,6 +25,12 @@
 (field_declaration !name type: (_) @supertype)
 (field_declaration !name type: (_) @type) @definition.field
 (type_parameter_declaration name: (_) @name) @definition.type_parameter
+receiver: (parameter_list
+  (parameter_declaration
+    type: [
+      (generic_type type_arguments: (_ (type_elem (type_identifier) @name) @definition.type_parameter))
+      (pointer_type (generic_type type_arguments: (_ (type_elem (type_identifier) @name) @definition.type_parameter)))
+    ]))
 (type_parameter_declaration name: (_) @name type: (_) @type) @bound
 
 (const_spec name: (identifier) @name type: (_)? @type value: (_)? @value) @definition.constant
@@ -80,6 +86,11 @@ result: (parameter_list (parameter_declaration name: (_)? type: (_) @item)*) @ex
 (selector_expression operand: (_) @of field: (_) @name) @expr.member
 ((call_expression function: (identifier) @_callee arguments: (argument_list . (_) @of)) @expr.same
   (#any-of? @_callee "new" "make" "append"))
+; The grammar reads `f[T](x)` as a conversion.
+(type_conversion_expression type: (generic_type) @of operand: (_) @item) @expr.call
+(type_conversion_expression type: (generic_type type: (type_identifier) @expr.name))
+((type_conversion_expression type: (generic_type type: (qualified_type package: (_) @of name: (_) @name) @expr.member))
+  (#set! space call))
 (call_expression function: (_) @of arguments: (argument_list (_)* @item)) @expr.call
 (index_expression operand: (_) @of index: (_) @item) @expr.index
 (unary_expression operator: "<-" operand: (_) @of) @expr.await

@@ -118,6 +118,8 @@
   (update_expression (_) @of)
 ] @expr.same
 (ternary_expression consequence: (_) @item alternative: (_) @item) @expr.either
+((decimal_integer_literal) @expr.literal (#match? @expr.literal "[lL]$") (#set! name "long"))
+((decimal_floating_point_literal) @expr.literal (#match? @expr.literal "[fF]$") (#set! name "float"))
 ([(decimal_integer_literal) (hex_integer_literal) (octal_integer_literal) (binary_integer_literal)] @expr.literal
   (#set! name "int"))
 ((decimal_floating_point_literal) @expr.literal (#set! name "double"))

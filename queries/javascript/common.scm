@@ -158,6 +158,7 @@
 (array (_)* @item) @expr.list
 ([(string) (template_string)] @expr.literal (#set! name "string"))
 ([(number) (true) (false)] @expr.literal (#set! name "number"))
+((meta_property) @expr.literal (#set! name "ImportMeta"))
 ((regex) @expr.literal (#set! name "RegExp"))
 [(null) (undefined)] @expr.nothing
 [(augmented_assignment_expression left: (_) @target) (update_expression argument: (_) @target)] @assignment

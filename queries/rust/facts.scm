@@ -76,9 +76,12 @@
 (use_list [(identifier) (scoped_identifier) (self)] @path @import)
 (use_as_clause path: (_) @path alias: (_) @alias) @import
 (use_wildcard (_) @path "*" @wildcard) @import
+((use_list (use_wildcard) @path @wildcard @import) (#eq? @path "*"))
+((use_wildcard) @expr.this (#eq? @expr.this "*"))
 (scoped_use_list path: (_) @of list: (_) @body) @qualified
 (extern_crate_declaration name: (_) @path alias: (_) @alias) @import
 
+(use_as_clause path: (self) @expr.this)
 path: (self) @expr.module
 (use_wildcard (self) @expr.module)
 [(crate) (super)] @expr.module
@@ -159,6 +162,8 @@ path: (self) @expr.module
 ((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)] (token_tree) @of) @expr.try
   (#any-of? @_name "ready" "try"))
 (macro_invocation macro: (identifier) @name (token_tree) @gate)
+((macro_invocation macro: (identifier) @path (token_tree) @name) @expansion @is.public
+  (#select! @name "^.\\s*(?:(?://.*|#\\[.*\\])\\s*)*(?:pub(?:\\([a-z ]*\\))?\\s+)?(?:(?:struct|enum) )?([A-Za-z_][A-Za-z0-9_]*)\\s*[,;:()}{=]"))
 ((macro_invocation macro: [(identifier) @_name (scoped_identifier name: (_) @_name)] (token_tree) @formatted)
   (#any-of? @_name
     "format" "format_args" "print" "println" "eprint" "eprintln" "write" "writeln" "panic" "unreachable" "todo"

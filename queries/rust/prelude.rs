@@ -74,6 +74,11 @@ fn successors<T>(first: Option<T>, next: fn(T)) -> Iterator<T>;
 
 struct Reverse<T>(T);
 
+struct Range<T> {
+    start: T,
+    end: T,
+}
+
 trait Into<T> {
     fn into(self) -> T;
 }
@@ -240,6 +245,7 @@ trait Arc<T> {
     fn new(value: T) -> Arc<T>;
     fn clone(this: Arc<T>) -> Arc<T>;
     fn from_raw(pointer: T) -> Arc<T>;
+    fn make_mut(this: Arc<T>) -> T;
     fn downgrade(this: Arc<T>) -> Weak<T>;
     fn as_ref(&self) -> T;
 }

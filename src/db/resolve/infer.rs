@@ -392,6 +392,13 @@ impl<'db> Resolver<'db> {
                 let expanded = this.underlying(pattern);
                 this.unify(&expanded, actual, env);
             }
+            // A class fits `new () => T`, and stands for its objects.
+            Ty::Function(_) | Ty::Named(..) if this.is_class_for(pattern, actual) => {
+                if let Some(constructor) = this.signature(pattern) {
+                    let made = this.result(&constructor);
+                    this.unify(&made, actual, env);
+                }
+            }
             Ty::Function(_) | Ty::Named(..)
                 if matches!(pattern, Ty::Function(_)) || matches!(actual, Ty::Function(_)) =>
             {
@@ -414,6 +421,13 @@ impl<'db> Resolver<'db> {
                 pattern.arguments().iter().zip(&given).for_each(|(pattern, actual)| this.unify(pattern, actual, env));
             }
         });
+    }
+
+    fn is_class_for(&mut self, pattern: &Ty<'db>, actual: &Ty<'db>) -> bool {
+        let Ty::Named(class, _) = actual else { return false };
+        let is_script = self.def(*class).is(Kind::Class) && self.rules(class.unit).modules == Some(Modules::Node);
+        let is_base = |this: &mut Self| matches!(pattern, Ty::Named(base, _) if this.as_base(actual, *base).is_some());
+        is_script && !is_base(self) && self.signature(pattern).is_some()
     }
 
     fn payload(&mut self, unit: Unit, variant: ExprId, of: ExprId, index: usize) -> Ty<'db> {

@@ -79,7 +79,7 @@ impl<'db> Resolver<'db> {
 
     pub(super) fn block_layer(&mut self, block: DefRef, ty: &Ty<'db>) -> Hit<'db> {
         let (was_guess, mut env) = (self.is_guess, Env::new());
-        if self.def(block).generics != 0 {
+        if self.def(block).generics != 0 || self.rules(block.unit).structural && !ty.arguments().is_empty() {
             let extended = self.ty(block.unit, self.def(block).ty);
             for choice in extended.choices() {
                 self.unify(choice, ty, &mut env);

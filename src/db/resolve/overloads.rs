@@ -3,6 +3,7 @@
 use super::resolver::Resolver;
 use super::types::{DefRef, Hit, Ty, Unit};
 use crate::syntax::model::{Expr, ExprId, Flags, List};
+use crate::syntax::rules::Modules;
 
 /// Each converts to those after it.
 const NUMBERS: [&str; 7] = ["byte", "short", "char", "int", "long", "float", "double"];
@@ -208,7 +209,10 @@ impl<'db> Resolver<'db> {
         if is_thrown(wanted) && !is_thrown(name) && !ours(given) {
             return None;
         }
-        if ["Boolean", "Character"].contains(&wanted) && !ours(expected) {
+        let is_final = ["Boolean", "Character", "Class"].contains(&wanted) || BOXED_NUMBERS.contains(&wanted);
+        if (is_final && !ours(expected) || name == "Object")
+            && self.home.is_some_and(|it| self.rules(Unit::File(it)).modules == Some(Modules::Java))
+        {
             return None;
         }
         let Ty::Named(def, _) = given else {

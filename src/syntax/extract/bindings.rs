@@ -6,7 +6,7 @@ use super::imports::{ImportSite, unquoted};
 use super::marks::{Mark, Marks};
 use super::narrowing::{self, Narrowing};
 use super::scopes::Regions;
-use super::{MAX_DEPTH, conditions};
+use super::{MAX_DEPTH, conditions, expansions};
 use crate::syntax::model::{Flags, Sort, Spaces, WILDCARD};
 use crate::syntax::query::{Op, Part, Site, Tag};
 use crate::syntax::rules::{Locals, Modules, Rules};
@@ -150,13 +150,19 @@ impl<'a> Bindings<'a> {
         };
         bindings.collect_imports();
         let mut scopes = vec![(everything, Some(0))];
-        let (mut attributes, mut package) = (Vec::new(), None);
+        let (mut attributes, mut package, mut expanding) = (Vec::new(), None, None);
         for mark in &marks.all {
             match mark.tag {
                 Tag::Definition(sort) if !sort.is_variable() && marks.is_ignored(mark.span) => {}
                 Tag::Scope if marks.is_ignored(mark.span) => {}
                 Tag::Scope => scopes.push((mark.span, None)),
                 Tag::Definition(sort) => bindings.draft(mark, sort, &mut scopes, &mut attributes),
+                Tag::Expansion => {
+                    let kinds = expanding.get_or_insert_with(|| expansions::kinds(marks));
+                    if let Some(&kind) = mark.part(Part::Path).and_then(|name| kinds.get(marks.slice(name))) {
+                        bindings.draft(mark, Sort::Item(kind), &mut scopes, &mut attributes);
+                    }
+                }
                 Tag::Package => {
                     // A later clause continues the first, as in Scala.
                     let start =

@@ -24,7 +24,13 @@ pub fn flags(marks: &Marks, mark: &Mark) -> Option<Flags> {
         let is_negated = mark.settings.name == Some("not");
         mark.part(Part::Condition).is_none_or(|condition| holds(marks.slice(condition)) != is_negated)
     };
+    // The grammar takes all of a header to lie inside `#ifdef __cplusplus` `extern "C" {`.
+    let opens_linkage = |condition: Span| {
+        let rest = marks.slice(Span { start: condition.end, ..mark.span });
+        marks.slice(condition).contains("__cplusplus") && rest.trim_start().starts_with("extern \"C\"")
+    };
     match mark.tag {
+        Tag::When if mark.part(Part::Condition).is_some_and(opens_linkage) => None,
         Tag::When if !is_met() => Some(Flags::UNLIKELY),
         Tag::Unless if is_met() => Some(Flags::UNLIKELY | Flags::FALLBACK),
         Tag::Unless => Some(Flags::FALLBACK),

@@ -9,6 +9,7 @@ mod conditions;
 mod context;
 mod documents;
 pub(super) mod errors;
+mod expansions;
 mod extents;
 mod flows;
 mod generics;

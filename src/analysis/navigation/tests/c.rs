@@ -67,6 +67,29 @@ int f(struct pollfd *p) { return ‹sep~›SEP + p->‹›fd; }
 }
 
 #[test]
+fn a_guard_for_cpp_is_no_condition() {
+    check(
+        r#"
+//- a.h
+#ifdef __cplusplus
+extern "C" {
+#endif
+#ifdef _WIN32
+#define HANDLE long
+#else
+#define «usual»HANDLE int
+#endif
+#ifdef __cplusplus
+}
+#endif
+//- a.c
+#include "a.h"
+‹usual~›HANDLE handle;
+"#,
+    );
+}
+
+#[test]
 fn nested_designators() {
     check(
         r#"

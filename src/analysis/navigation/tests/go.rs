@@ -99,6 +99,22 @@ func f() { _, to, _ := files(); to.‹path›Path() }
 }
 
 #[test]
+fn generic_calls_and_receivers() {
+    check(
+        r#"
+//- a.go
+package a
+type Item struct{ «size»size int }
+type Other struct{ size int }
+type Box[T any] struct{ held T }
+func (b *Box[«v»V]) Open() ‹v›V { return b.held }
+func «wrap»Wrap[T any](held T) *Box[T] { return nil }
+var n = ‹wrap›Wrap[Item](Item{}).Open().‹size›size
+"#,
+    );
+}
+
+#[test]
 fn one_declaration_of_several_results() {
     check(
         r#"

@@ -222,6 +222,34 @@ fn f(shelf: Shelf, maybe: Option<Item>, given: impl Into<Item>) -> Item {
 }
 
 #[test]
+fn items_that_a_macro_names_and_the_ends_of_a_list() {
+    check(
+        r#"
+//- Cargo.toml
+[package]
+name = "a"
+//- src/lib.rs
+mod routing {
+    macro_rules! handler { ($name:ident, $verb:ident) => { pub fn $name() { $verb } } }
+    macro_rules! traits { ($name:ident) => { impl Clone for $name {} } }
+    handler!(
+        /// Reads.
+        «get»get, GET
+    );
+    traits!(String);
+    pub struct «message»Message;
+}
+mod user {
+    use crate::routing::{self as renamed, *};
+    use outside::{self as theirs};
+    struct Own;
+    fn f(_: ‹›String) { ‹get›get(); renamed::‹message›Message; theirs::‹›Own; }
+}
+"#,
+    );
+}
+
+#[test]
 fn modules_of_tests_and_macros_of_other_crates() {
     check(
         r#"
