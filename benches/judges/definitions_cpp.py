@@ -99,6 +99,9 @@ def main() -> None:
     for (file, line, character), (name, symbol, target) in uses.found.items():
         others = uses.declared[symbol] | uses.declared[symbol.removeprefix("new ")] if symbol else set()
         expect = sorted({target, *others}) if target else []
+        # What a macro declares is placed where that macro is called, which says little.
+        if expect and not any(name.encode() in lines_of(other)[at] for other, at in expect):
+            continue
         print(json.dumps({"file": file, "line": line, "character": character, "name": name, "expect": expect}))
 
 

@@ -7,7 +7,7 @@
 (declaration type: (_) @type declarator: (init_declarator declarator: (_) @name value: (_) @value)) @definition.variable
 (declaration type: (_) @type declarator: (_) @name) @definition.variable
 (field_declaration type: (_) @type declarator: (_) @name) @definition.field
-(field_declaration type: [(struct_specifier) (union_specifier)] @supertype !declarator)
+(field_declaration type: [(struct_specifier) (union_specifier) (type_identifier)] @supertype !declarator)
 (type_definition type: (_ body: (_)? @body) @type declarator: (_) @name) @definition.type
 (parameter_declaration type: (_) @type declarator: (_) @name) @definition.parameter
 

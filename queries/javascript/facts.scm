@@ -1,5 +1,7 @@
 ; `common.scm` and `jsx.scm` hold the rest.
 
+; A constructor function is a type to JSDoc.
+((function_declaration name: (_) @name body: (_) @body) @definition.function (#match? @name "^[A-Z]") (#set! space any))
 [
   (function_declaration name: (_) @name body: (_) @body)
   (generator_function_declaration name: (_) @name body: (_) @body)

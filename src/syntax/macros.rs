@@ -15,14 +15,34 @@ const KNOWN_TO_GRAMMAR: [&str; 7] = ["__attr", "__asm", "__typeof", "__decl", "_
 
 /// Sorted, and never overlapping.
 pub fn stray_macros(text: &str) -> Vec<Span> {
-    let tokens = tokens(text);
+    let (tokens, directives) = tokens(text);
     let word = |index: usize| tokens.get(index).map_or("", |span| &text[span.range()]);
     let (mut found, mut index) = (Vec::new(), 0);
     let (mut previous, mut before_previous) = ("", "");
     // For each open parenthesis, whether an ordinary name stands before it.
     let (mut parentheses, mut after_parameters) = (Vec::new(), false);
+    // For each open brace, the keyword before it and where it is.
+    let (mut braces, mut enums) = (Vec::<(&str, u32)>::new(), Vec::new());
     while let Some(&span) = tokens.get(index) {
         let (this, next) = (word(index), word(index + 1));
+        let listed = match braces.last() {
+            Some(("struct" | "union", _)) if matches!(previous, "{" | ";") => {
+                let is_type = next == "*" || is_name(next) && matches!(word(index + 2), ";" | "[" | "," | ":" | "(");
+                let ends_line =
+                    tokens.get(index + 1).is_some_and(|it| text[span.end as usize..it.start as usize].contains('\n'));
+                (is_macro(this.rsplit('_').next().unwrap_or(this)) && ends_line && !is_type).then_some(index)
+            }
+            Some(("enum", _)) if matches!(previous, "{" | ",") && is_name(this) && next == "(" => {
+                closing(index + 1, &word).map(|last| last + usize::from(word(last + 1) == ","))
+            }
+            _ => None,
+        };
+        // A macro that stands for some fields or enumerators.
+        if let Some(last) = listed {
+            found.push(Span { start: span.start, end: tokens[last].end });
+            index = last + 1;
+            continue;
+        }
         if is_macro(this) {
             let is_fixed_pointer = before_previous == "const" && word(index.saturating_sub(3)) == "*";
             let after_variable = this.contains('_') && (is_fixed_pointer || ends_variable(before_previous, previous));
@@ -52,6 +72,11 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
                 continue;
             }
         }
+        match this {
+            "{" => braces.push((if OPENERS.contains(&previous) { previous } else { before_previous }, span.end)),
+            "}" => enums.extend(braces.pop().filter(|it| it.0 == "enum").map(|(_, start)| Span { start, ..span })),
+            _ => {}
+        }
         after_parameters &= QUALIFIERS.contains(&this);
         match this {
             "(" => parentheses.push(is_name(previous) && !is_macro(previous) && is_declarator(before_previous)),
@@ -60,6 +85,32 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
             _ => {}
         }
         (before_previous, previous, index) = (previous, this, index + 1);
+    }
+    found.extend(directives.into_iter().flat_map(|directive| in_directive(text, directive, &enums)));
+    found.sort();
+    found.dedup_by(|next, kept| next.start < kept.end);
+    found
+}
+
+/// All of a directive among enumerators, which the grammar does not expect. Else the comments in a macro, at which the
+/// grammar would end it.
+fn in_directive(text: &str, directive: Span, enums: &[Span]) -> Vec<Span> {
+    let written = &text[directive.range()];
+    let is_one_of = |names: &[&str]| names.iter().any(|name| written[1..].trim_start().starts_with(name));
+    let in_enum =
+        enums.get(enums.partition_point(|it| it.end <= directive.start)).is_some_and(|it| it.covers(directive));
+    if in_enum && is_one_of(&["define", "undef", "include"]) {
+        return vec![directive];
+    }
+    let (mut found, mut at) = (Vec::new(), 0);
+    while let Some(open) = written[at..].find("/*").map(|open| at + open).filter(|_| is_one_of(&["define"])) {
+        let Some(length) = written[open + 2..].find("*/") else { break };
+        at = open + length + 4;
+        let mut start = directive.start as usize + open;
+        for line in written[open..at].split_inclusive('\n').filter(|_| !written[at..].trim_start().is_empty()) {
+            found.push(Span::from(start..start + line.trim_end_matches(['\\', '\r', '\n']).len()));
+            start += line.len();
+        }
     }
     found
 }
@@ -109,9 +160,9 @@ fn closing<'a>(open: usize, word: &impl Fn(usize) -> &'a str) -> Option<usize> {
     })
 }
 
-/// Words and punctuation, without comments, literals and directives.
-fn tokens(text: &str) -> Vec<Span> {
-    let (bytes, mut tokens, mut at) = (text.as_bytes(), Vec::new(), 0);
+/// Words and punctuation without comments and literals, and apart from them the directives.
+fn tokens(text: &str) -> (Vec<Span>, Vec<Span>) {
+    let (bytes, mut tokens, mut directives, mut at) = (text.as_bytes(), Vec::new(), Vec::new(), 0);
     let until = |from: usize, closer: u8| {
         let mut at = from;
         while bytes.get(at).is_some_and(|&byte| byte != closer && byte != b'\n') {
@@ -129,13 +180,15 @@ fn tokens(text: &str) -> Vec<Span> {
             _ if is_word_byte(byte) => at + bytes[at..].iter().take_while(|&&byte| is_word_byte(byte)).count(),
             _ => at + 1,
         };
-        if is_word_byte(byte) || (at == start + 1 && byte.is_ascii_punctuation()) {
+        if byte == b'#' {
+            directives.push(Span::from(start..(at - 1).min(bytes.len())));
+        } else if is_word_byte(byte) || (at == start + 1 && byte.is_ascii_punctuation()) {
             tokens.push(Span::from(start..at));
         } else if matches!(byte, b'"' | b'\'') {
             tokens.push(Span::from(start..start + 1));
         }
     }
-    tokens
+    (tokens, directives)
 }
 
 /// Kotlin's grammar can read `public companion object`, and with it the class around it, as infix calls.

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::{Located, closeness, file_in, folder_of, paths_named, prefetch_closed};
 use crate::base::path::RelPath;
 use crate::db::{Db, File, View, files_maybe_defining, interface};
-use crate::syntax::model::{Expr, FILE, WILDCARD};
+use crate::syntax::model::{DefId, Expr, FILE, Flags, WILDCARD};
 
 pub(super) fn locate(db: &dyn Db, view: View, from: &RelPath, path: &str) -> Located {
     let name = path.trim_matches(['<', '>']);
@@ -35,6 +35,8 @@ pub fn is_header(path: &RelPath) -> bool {
 pub struct Included {
     /// The nearest first.
     pub files: Vec<File>,
+    /// How many of them a usual build includes. They come first.
+    usual: usize,
     /// Some quoted header was not found, so any name may come from it.
     pub has_gaps: bool,
 }
@@ -42,11 +44,17 @@ pub struct Included {
 #[salsa::tracked]
 fn direct(db: &dyn Db, view: View, file: File) -> Included {
     let model = interface(db, view, file);
-    let mut included = Included { files: Vec::new(), has_gaps: false };
-    for &import in model.members_named(FILE, WILDCARD) {
+    let mut included = Included { files: Vec::new(), usual: 0, has_gaps: false };
+    let is_unlikely = |import: DefId| model.def(import).flags.has(Flags::UNLIKELY);
+    let mut imports = model.members_named(FILE, WILDCARD).to_vec();
+    imports.sort_by_key(|&import| is_unlikely(import));
+    for import in imports {
         let Expr::Module { path, .. } = model.expr(model.def(import).value) else { continue };
         match super::locate(db, view, file, model.name(path).to_owned()) {
-            Located::File(header) => included.files.push(header),
+            Located::File(header) => {
+                included.files.push(header);
+                included.usual += usize::from(!is_unlikely(import));
+            }
             _ => included.has_gaps |= !model.name(path).starts_with('<'),
         }
     }
@@ -55,18 +63,22 @@ fn direct(db: &dyn Db, view: View, file: File) -> Included {
 
 #[salsa::tracked(lru = 1024)]
 pub fn closure(db: &dyn Db, view: View, file: File) -> Included {
-    let (mut files, mut seen, mut done) = (vec![file], FxHashSet::from_iter([file]), 0);
-    while done < files.len() {
-        let level = files[done..].to_vec();
-        done = files.len();
-        if !db.store().is_warm() {
-            prefetch_closed(db, view, &level);
+    let (mut files, mut seen, mut usual) = (vec![file], FxHashSet::from_iter([file]), 0);
+    for is_usual in [true, false] {
+        let mut done = 0;
+        while done < files.len() {
+            let level = files[done..].to_vec();
+            done = files.len();
+            if !db.store().is_warm() {
+                prefetch_closed(db, view, &level);
+            }
+            let included = level.iter().map(|&file| direct(db, view, file));
+            let headers = included.flat_map(|it| &it.files[..if is_usual { it.usual } else { it.files.len() }]);
+            files.extend(headers.filter(|&&header| seen.insert(header)));
         }
-        files.extend(
-            level.iter().flat_map(|&file| &direct(db, view, file).files).filter(|&&header| seen.insert(header)),
-        );
+        usual = if is_usual { files.len() - 1 } else { usual };
     }
-    Included { files: files.split_off(1), has_gaps: direct(db, view, file).has_gaps }
+    Included { files: files.split_off(1), usual, has_gaps: direct(db, view, file).has_gaps }
 }
 
 pub fn has_gaps(db: &dyn Db, view: View, file: File) -> bool {

@@ -175,7 +175,13 @@ impl<'db> Resolver<'db> {
             Ty::Named(base, _) if *base == def => return,
             Ty::Named(base, arguments) => (*base, arguments),
             Ty::Outside(name, _) | Ty::OutsidePath(name) => return lineage.opaque.push(name),
-            Ty::Function(_) | Ty::Tuple(_) => return,
+            // A macro that lists fields.
+            Ty::Function(hits) => {
+                let macros: Vec<DefRef> =
+                    hits.iter().map(|it| it.def).filter(|&it| self.def(it).is(Kind::Macro)).collect();
+                return macros.into_iter().for_each(|it| self.inherit(def, &Ty::named(it), own_layers, lineage));
+            }
+            Ty::Tuple(_) => return,
             _ => return lineage.opaque.push(""),
         };
         let (inherited, env) = (self.lineage(base), self.env_of(base, arguments));

@@ -4,7 +4,7 @@ use super::declarations::Reach;
 use super::resolver::Resolver;
 use super::types::{DefRef, Found, Miss, Ty, Unit};
 use crate::db::modules::{self, Located, cargo, include, java, python};
-use crate::db::{File, files_defining};
+use crate::db::{File, files_defining, language};
 use crate::syntax::Kind;
 use crate::syntax::model::{FILE, Flags, Sort, Spaces};
 use crate::syntax::rules::Modules;
@@ -130,11 +130,29 @@ impl<'db> Resolver<'db> {
             Some(Modules::Include) => self.included(file, name, space),
             Some(Modules::Node) => {
                 let declared = self.in_files(modules::ambient_files(self.db, self.view).iter().copied(), name, space);
+                let is_comment = space == Spaces::TYPE
+                    && language(self.db, self.view, file).is_some_and(|it| it.name() == "javascript");
+                let declared =
+                    if declared.is_found() || !is_comment { declared } else { self.documented_type(file, name) };
                 if declared.is_found() { declared } else { Found::miss(Miss::Foreign) }
             }
             Some(Modules::Java) => Found::miss(Miss::Foreign),
             _ => Found::default(),
         }
+    }
+
+    /// JSDoc often names a type that its file does not import. The nearest is taken to be meant.
+    fn documented_type(&mut self, file: File, name: &'db str) -> Found<'db> {
+        if self.outside(Unit::File(file), name).is_found() {
+            return Found::default();
+        }
+        let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();
+        files.retain(|&other| self.rules(Unit::File(other)).modules == Some(Modules::Node));
+        files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), file.path(self.db))));
+        let mut found = self.in_files(files, name, Spaces::TYPE);
+        found.hits.truncate(1);
+        self.is_guess |= found.is_found();
+        found
     }
 
     /// What the workspace adds to a browser's `window`.

@@ -20,7 +20,8 @@ const MAX_DEPTH: usize = 64;
 /// Steps for one use. Only cycles, whose parts cannot be remembered, come near it.
 const FUEL: u32 = 20_000;
 
-const OTHER_PLATFORMS: [&str; 8] = ["windows", "win32", "plan9", "wasm", "wasip1", "darwin", "freebsd", "solaris"];
+const OTHER_PLATFORMS: [&str; 9] =
+    ["windows", "win32", "win", "plan9", "wasm", "wasip1", "darwin", "freebsd", "solaris"];
 
 /// One piece of work, which is remembered when done and must not wait for itself.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]

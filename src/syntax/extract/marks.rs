@@ -6,7 +6,7 @@ use super::MAX_DEPTH;
 use crate::syntax::Parsed;
 use crate::syntax::model::Flags;
 use crate::syntax::query::{Capture, Op, Part, Query, Settings, Tag};
-use crate::syntax::rules::Rules;
+use crate::syntax::rules::{Modules, Rules};
 use crate::text::{Span, words};
 
 const MAX_SINGLE_PARTS: usize = 12;
@@ -90,13 +90,22 @@ impl<'a> Marks<'a> {
                 marks.add(Mark { tag, span, captures, settings });
             }
         }
-        for &hidden in &parsed.hidden {
+        for &hidden in parsed.hidden.iter().filter(|it| !rules.stray_macros || !is_in_directive(text, **it)) {
             let mark = |tag, span| Mark { tag, span, captures: &[], settings: &Settings::NONE };
             let name = words::words(marks.slice(hidden)).next().unwrap_or_default();
             if rules.stray_macros {
                 marks.add(mark(Tag::Expr(Op::Name), Span { end: hidden.start + name.len() as u32, ..hidden }));
             }
-            if text[hidden.end as usize..].starts_with([' ', '\t']) {
+            let (before, after) = (&text[..hidden.start as usize], &text[hidden.end as usize..]);
+            let ends_line = after.trim_start_matches([' ', '\t']).starts_with(['\r', '\n', '/']);
+            // Alone on an indented line, it stands for fields.
+            if rules.modules == Some(Modules::Include)
+                && ends_line
+                && before.ends_with([' ', '\t'])
+                && before.trim_end_matches([' ', '\t']).ends_with('\n')
+            {
+                marks.add(mark(Tag::Supertype, hidden));
+            } else if after.starts_with([' ', '\t']) {
                 marks.add(mark(Tag::Attribute, hidden));
             }
         }
@@ -213,4 +222,11 @@ impl<'a> Marks<'a> {
         }
         None
     }
+}
+
+/// Whether what is hidden is a directive or a part of its comment, and no macro.
+fn is_in_directive(text: &str, hidden: Span) -> bool {
+    let (written, before) = (&text[hidden.range()], &text[..hidden.start as usize]);
+    !written.starts_with(|it: char| it.is_alphabetic() || it == '_')
+        || before.trim_end_matches(['\r', '\n']).ends_with('\\')
 }

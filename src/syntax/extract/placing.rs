@@ -12,6 +12,7 @@ use crate::text::Span;
 
 /// Later assignments to a variable add nothing to its type.
 const MAX_SOURCES: usize = 6;
+const MAX_LISTING_BYTES: usize = 16 << 10;
 
 impl<'a> Bindings<'a> {
     /// The scope that receives a draft.
@@ -60,11 +61,13 @@ impl<'a> Bindings<'a> {
             self.drafts.push(Draft { ty: Some(ty), parent, ..block });
             parent = self.drafts.len() - 1;
         }
+        let listing = owner.filter(|&it| sort == Sort::Item(Kind::Variable) && self.lists_fields(it));
+        parent = listing.unwrap_or(parent);
         self.drafts[index].parent = self.table_received(index, owner).unwrap_or(parent);
         let is_listed = matches!(sort, Sort::Parameter | Sort::TypeParameter);
         let is_member = !is_listed
             && !self.drafts[index].flags.has(Flags::LOCAL)
-            && owner.is_some_and(|it| it != index && self.drafts[it].sort.is_container());
+            && (listing.is_some() || owner.is_some_and(|it| it != index && self.drafts[it].sort.is_container()));
         if let Some(owner) = owner.filter(|_| is_listed) {
             self.add_parameter(owner, index);
         }
@@ -84,6 +87,27 @@ impl<'a> Bindings<'a> {
         if !name.is_empty() && is_written && self.drafts[index].owner.is_none() {
             self.list_name(scope, index);
         }
+    }
+
+    /// Whether a macro of C holds nothing but declarations, for structures to take in. It then takes in the macro that
+    /// it ends with.
+    fn lists_fields(&mut self, index: usize) -> bool {
+        let draft = &self.drafts[index];
+        let is_macro = draft.sort == Sort::Item(Kind::Macro) && self.rules.modules == Some(Modules::Include);
+        let Some(body) = draft.part(Part::Body).filter(|_| is_macro && draft.parameters.is_empty()) else {
+            return false;
+        };
+        if !draft.members.is_empty() {
+            return true;
+        }
+        let written = self.marks.slice(body).trim_end_matches(|it: char| it.is_whitespace() || it == '\\');
+        if written.len() > MAX_LISTING_BYTES || written.contains('=') || !written.contains(';') {
+            return false;
+        }
+        let last = written.trim_end_matches(|it: char| it.is_ascii_uppercase() || it == '_').len();
+        let name = Span { start: body.start + last as u32, end: body.start + written.len() as u32 };
+        self.drafts[index].supers.extend(self.marks.expr(name).map(|_| name));
+        true
     }
 
     pub(super) fn list_name(&mut self, scope: usize, index: usize) {

@@ -90,6 +90,45 @@ extern "C" {
 }
 
 #[test]
+fn macros_among_fields_and_enumerators() {
+    check(
+        r#"
+//- win.h
+typedef long file_t;
+//- unix.h
+typedef int «file»file_t;
+#define PRIVATE_FIELDS int «fd»fd;
+//- a.h
+#ifdef _WIN32
+#include "win.h"
+#else
+#include "unix.h"
+#endif
+#define HANDLE_FIELDS \
+  /* What the \
+     user keeps. */ \
+  void* «data»data; \
+  PRIVATE_FIELDS
+#define Header int «tag»tag; int mark
+struct stream {
+  HANDLE_FIELDS
+  int «size»size;
+  Header;
+};
+typedef enum {
+#define XX(name) name,
+  ERRORS(XX)
+#undef XX
+  «last»LAST
+} «error»error_t;
+//- a.c
+#include "a.h"
+‹error›error_t f(struct stream *s, ‹file~›file_t file) { s->‹data›data, s->‹fd›fd, s->‹size›size, s->‹tag›tag; return ‹last›LAST; }
+"#,
+    );
+}
+
+#[test]
 fn nested_designators() {
     check(
         r#"

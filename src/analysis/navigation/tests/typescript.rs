@@ -300,6 +300,9 @@ exports.«extra»extra = function () {};
 //- main.js
 const View = require('./view');
 new View().‹root›root, View.‹extra›extra();
+//- other.js
+/** @param {View} view */
+function show(view) { view.‹lookup~›lookup(); }
 //- menu.tsx
 export const Menu = () => null;
 Menu.«item»Item = () => null;
