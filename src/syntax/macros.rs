@@ -2,6 +2,7 @@
 //!
 //! `API int f(void) PURE;` and a lone `BEGIN_DECLS` would each cost the declaration next to them.
 
+use super::directives;
 use crate::text::Span;
 use crate::text::words::is_word_byte;
 
@@ -11,6 +12,7 @@ const CPP_OPENERS: [&str; 10] =
     ["public", "private", "protected", "namespace", "class", "template", "using", "virtual", "explicit", "constexpr"];
 /// They can stand between a function's parameters and a macro.
 const QUALIFIERS: [&str; 4] = ["const", "noexcept", "override", "final"];
+const MAX_ARGUMENT_TOKENS: usize = 48;
 const KNOWN_TO_GRAMMAR: [&str; 7] = ["__attr", "__asm", "__typeof", "__decl", "__exten", "__inline", "__restrict"];
 
 /// Sorted, and never overlapping.
@@ -27,10 +29,16 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
         let (this, next) = (word(index), word(index + 1));
         let listed = match braces.last() {
             Some(("struct" | "union", _)) if matches!(previous, "{" | ";") => {
-                let is_type = next == "*" || is_name(next) && matches!(word(index + 2), ";" | "[" | "," | ":" | "(");
-                let ends_line =
-                    tokens.get(index + 1).is_some_and(|it| text[span.end as usize..it.start as usize].contains('\n'));
-                (is_macro(this.rsplit('_').next().unwrap_or(this)) && ends_line && !is_type).then_some(index)
+                let last = if next == "(" { closing(index + 1, &word) } else { Some(index) };
+                last.filter(|&last| {
+                    let after = word(last + 1);
+                    let is_type =
+                        is_name(after) && !is_macro(after) && matches!(word(last + 2), ";" | "[" | "," | ":" | "(");
+                    let gap = tokens.get(last + 1).map_or("", |it| &text[tokens[last].end as usize..it.start as usize]);
+                    is_macro(this.rsplit('_').next().unwrap_or(this))
+                        && gap.contains('\n')
+                        && (after == "}" || is_name(after) && !is_type)
+                })
             }
             Some(("enum", _)) if matches!(previous, "{" | ",") && is_name(this) && next == "(" => {
                 closing(index + 1, &word).map(|last| last + usize::from(word(last + 1) == ","))
@@ -43,7 +51,16 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
             index = last + 1;
             continue;
         }
-        if is_macro(this) {
+        // `UNUSED(static int f(void)) {` is a definition without the macro and its brackets.
+        let wraps = braces.is_empty() && matches!(previous, "" | ";" | "}") && is_macro(this) && next == "(";
+        if let Some(last) = wraps.then(|| closing(index + 1, &word)).flatten()
+            && word(last - 1) == ")"
+            && (OPENERS.contains(&word(index + 2)) || BASIC_TYPES.contains(&word(index + 2)))
+            && matches!(word(last + 1), "{" | ";")
+            && (index + 2..last).all(|at| word(at) != "," || (index + 2..at).any(|before| word(before) == "("))
+        {
+            found.extend([Span { end: tokens[index + 1].end, ..span }, tokens[last]]);
+        } else if is_macro(this) {
             let is_fixed_pointer = before_previous == "const" && word(index.saturating_sub(3)) == "*";
             let after_variable = this.contains('_') && (is_fixed_pointer || ends_variable(before_previous, previous));
             let arguments =
@@ -86,32 +103,10 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
         }
         (before_previous, previous, index) = (previous, this, index + 1);
     }
-    found.extend(directives.into_iter().flat_map(|directive| in_directive(text, directive, &enums)));
+    found.extend(directives::guarded_linkage(text, &directives, &tokens));
+    found.extend(directives.into_iter().flat_map(|directive| directives::unreadable_parts(text, directive, &enums)));
     found.sort();
     found.dedup_by(|next, kept| next.start < kept.end);
-    found
-}
-
-/// All of a directive among enumerators, which the grammar does not expect. Else the comments in a macro, at which the
-/// grammar would end it.
-fn in_directive(text: &str, directive: Span, enums: &[Span]) -> Vec<Span> {
-    let written = &text[directive.range()];
-    let is_one_of = |names: &[&str]| names.iter().any(|name| written[1..].trim_start().starts_with(name));
-    let in_enum =
-        enums.get(enums.partition_point(|it| it.end <= directive.start)).is_some_and(|it| it.covers(directive));
-    if in_enum && is_one_of(&["define", "undef", "include"]) {
-        return vec![directive];
-    }
-    let (mut found, mut at) = (Vec::new(), 0);
-    while let Some(open) = written[at..].find("/*").map(|open| at + open).filter(|_| is_one_of(&["define"])) {
-        let Some(length) = written[open + 2..].find("*/") else { break };
-        at = open + length + 4;
-        let mut start = directive.start as usize + open;
-        for line in written[open..at].split_inclusive('\n').filter(|_| !written[at..].trim_start().is_empty()) {
-            found.push(Span::from(start..start + line.trim_end_matches(['\\', '\r', '\n']).len()));
-            start += line.len();
-        }
-    }
     found
 }
 
@@ -154,7 +149,7 @@ fn stands_alone(text: &str, span: Span) -> bool {
 
 fn closing<'a>(open: usize, word: &impl Fn(usize) -> &'a str) -> Option<usize> {
     let mut depth = 0;
-    (open..open + 32).find(|&index| {
+    (open..open + MAX_ARGUMENT_TOKENS).find(|&index| {
         depth += i32::from(word(index) == "(") - i32::from(word(index) == ")");
         depth == 0
     })

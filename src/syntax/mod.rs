@@ -6,6 +6,7 @@
 
 mod arena;
 mod blanks;
+mod directives;
 pub mod embedded;
 mod extract;
 mod facts;

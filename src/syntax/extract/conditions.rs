@@ -6,7 +6,7 @@ use super::MAX_DEPTH;
 use super::marks::{Mark, Marks};
 use crate::syntax::model::Flags;
 use crate::syntax::query::{Part, Tag};
-use crate::text::Span;
+use crate::text::{Span, words};
 
 const HOLDING: [&str; 12] =
     ["unix", "linux", "gnuc", "gnu", "stdc", "posix", "x86_64", "amd64", "little", "64", "test", "debug_assertions"];
@@ -22,21 +22,24 @@ pub fn extent(mark: &Mark) -> Span {
 pub fn flags(marks: &Marks, mark: &Mark) -> Option<Flags> {
     let is_met = || {
         let is_negated = mark.settings.name == Some("not");
-        mark.part(Part::Condition).is_none_or(|condition| holds(marks.slice(condition)) != is_negated)
-    };
-    // The grammar takes all of a header to lie inside `#ifdef __cplusplus` `extern "C" {`.
-    let opens_linkage = |condition: Span| {
-        let rest = marks.slice(Span { start: condition.end, ..mark.span });
-        marks.slice(condition).contains("__cplusplus") && rest.trim_start().starts_with("extern \"C\"")
+        mark.part(Part::Condition).is_none_or(|condition| {
+            let (written, after) = (marks.slice(condition), marks.slice(Span { start: condition.end, ..mark.span }));
+            holds(written) != is_negated || (is_negated || written.starts_with('!')) && is_guard(written, after)
+        })
     };
     match mark.tag {
-        Tag::When if mark.part(Part::Condition).is_some_and(opens_linkage) => None,
         Tag::When if !is_met() => Some(Flags::UNLIKELY),
         Tag::Unless if is_met() => Some(Flags::UNLIKELY | Flags::FALLBACK),
         Tag::Unless => Some(Flags::FALLBACK),
         Tag::Shim => Some(Flags::SHIM),
         _ => None,
     }
+}
+
+/// Whether the next line defines what a condition asks for. A guard such as `_LINUX_A_H` is no feature.
+fn is_guard(condition: &str, after: &str) -> bool {
+    let defined = after.trim_start().strip_prefix('#').and_then(|it| it.trim_start().strip_prefix("define"));
+    defined.and_then(|it| words::words(it).next()).is_some_and(|name| words::words(condition).last() == Some(name))
 }
 
 pub fn holds(condition: &str) -> bool {

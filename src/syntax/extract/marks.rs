@@ -90,7 +90,7 @@ impl<'a> Marks<'a> {
                 marks.add(Mark { tag, span, captures, settings });
             }
         }
-        for &hidden in parsed.hidden.iter().filter(|it| !rules.stray_macros || !is_in_directive(text, **it)) {
+        for &hidden in parsed.hidden.iter().filter(|it| !rules.stray_macros || !is_no_macro(text, **it)) {
             let mark = |tag, span| Mark { tag, span, captures: &[], settings: &Settings::NONE };
             let name = words::words(marks.slice(hidden)).next().unwrap_or_default();
             if rules.stray_macros {
@@ -224,9 +224,10 @@ impl<'a> Marks<'a> {
     }
 }
 
-/// Whether what is hidden is a directive or a part of its comment, and no macro.
-fn is_in_directive(text: &str, hidden: Span) -> bool {
+/// Whether what is hidden is no macro, but belongs to a directive or is a bracket.
+fn is_no_macro(text: &str, hidden: Span) -> bool {
     let (written, before) = (&text[hidden.range()], &text[..hidden.start as usize]);
-    !written.starts_with(|it: char| it.is_alphabetic() || it == '_')
+    written.starts_with("extern")
+        || !written.starts_with(|it: char| it.is_alphabetic() || it == '_')
         || before.trim_end_matches(['\r', '\n']).ends_with('\\')
 }

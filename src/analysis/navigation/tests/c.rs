@@ -67,10 +67,12 @@ int f(struct pollfd *p) { return ‹sep~›SEP + p->‹›fd; }
 }
 
 #[test]
-fn a_guard_for_cpp_is_no_condition() {
+fn the_guards_of_a_header_are_no_conditions() {
     check(
         r#"
 //- a.h
+#ifndef A_UNIX_H
+#define A_UNIX_H
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -81,6 +83,7 @@ extern "C" {
 #endif
 #ifdef __cplusplus
 }
+#endif
 #endif
 //- a.c
 #include "a.h"
@@ -110,6 +113,10 @@ typedef int «file»file_t;
   void* «data»data; \
   PRIVATE_FIELDS
 #define Header int «tag»tag; int mark
+union any {
+  ALL_TYPES(XX)
+};
+UNUSED(static void «wrapped»update(struct stream *s, int now)) {}
 struct stream {
   HANDLE_FIELDS
   int «size»size;
@@ -123,7 +130,7 @@ typedef enum {
 } «error»error_t;
 //- a.c
 #include "a.h"
-‹error›error_t f(struct stream *s, ‹file~›file_t file) { s->‹data›data, s->‹fd›fd, s->‹size›size, s->‹tag›tag; return ‹last›LAST; }
+‹error›error_t f(struct stream *s, ‹file~›file_t file) { s->‹data›data, s->‹fd›fd, s->‹size›size, s->‹tag›tag; ‹wrapped›update(s, 0); return ‹last›LAST; }
 "#,
     );
 }
