@@ -83,14 +83,20 @@ class Uses:
 
 def main() -> None:
     builtin = subprocess.run(["clang", "-print-resource-dir"], capture_output=True, text=True, check=True).stdout
-    flags = ["-D_GNU_SOURCE", f"-isystem{builtin.strip()}/include", *(f"-I{ROOT / it}" for it in ("", "include", "src"))]
+    flags = [
+        "-D_GNU_SOURCE",
+        f"-isystem{builtin.strip()}/include",
+        *(f"-I{ROOT / it}" for it in ("", "include", "src")),
+    ]
     # LevelDB's headers declare no mutex without it.
     flags.append("-DLEVELDB_PLATFORM_POSIX")
     uses, index = Uses(), cindex.Index.create()
     seen: set[tuple[Place, int, str]] = set()
     for source in sorted(path for path in ROOT.rglob("*") if path.suffix in (".c", ".cc", ".cpp", ".cxx")):
         standard = "-std=gnu11" if source.suffix == ".c" else "-std=c++17"
-        unit = index.parse(str(source), [standard, *flags], options=cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD)
+        unit = index.parse(
+            str(source), [standard, *flags], options=cindex.TranslationUnit.PARSE_DETAILED_PROCESSING_RECORD
+        )
         for cursor in unit.cursor.get_children():
             place = place_of(cursor)
             if place and (key := (place, cursor.location.column, cursor.spelling)) not in seen:

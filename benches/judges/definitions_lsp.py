@@ -25,7 +25,10 @@ QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 # Each language's extension, and a pattern whose group is a name. The other alternatives are what is skipped.
 LANGUAGES = {
     "python": ("py", rf"#.*|'{{3}}[\s\S]*?'{{3}}|\"{{3}}[\s\S]*?\"{{3}}|{QUOTED}|\b([A-Za-z_]\w*)"),
-    "rust": ("rs", r"""//.*|/\*[\s\S]*?\*/|'\\?.'|"(?:\\[\s\S]|[^"\\])*"|['$]\w+|\b(?:fn|type|const) \w+|\b([A-Za-z_]\w*)"""),
+    "rust": (
+        "rs",
+        r"""//.*|/\*[\s\S]*?\*/|'\\?.'|"(?:\\[\s\S]|[^"\\])*"|['$]\w+|\b(?:fn|type|const) \w+|\b([A-Za-z_]\w*)""",
+    ),
     "ruby": ("rb", rf"#.*|{QUOTED}|\b(?:def|class|module) [\w:.]+|(?<![:\w]):\w+|([A-Za-z_]\w*[?!]?)"),
     "php": ("php", rf"//.*|/\*[\s\S]*?\*/|{QUOTED}|(?<!::)\$\w+|\w+\\|([A-Za-z_]\w*)"),
 }
@@ -34,6 +37,13 @@ KEYWORDS = {
     "python": {"__name__", "__file__", "__doc__"},
     "rust": {"self", "Self", "super", "crate", "await", "return", "break", "continue", "match", "if", "else", "for"}
     | {"while", "loop", "fn", "async", "mod", "_"},
+}
+# Nothing is built, so what only a build script or a procedural macro declares is not judged.
+RUST_OPTIONS = {
+    "checkOnSave": False,
+    "cachePriming": {"enable": False},
+    "procMacro": {"enable": False},
+    "cargo": {"buildScripts": {"enable": False}, "features": "all"},
 }
 
 
@@ -61,15 +71,12 @@ def document(path: Path, language: str) -> Json:
 
 def start(server: Server, language: str, root: Path, files: list[Path], storage: str) -> None:
     """Returns once the server has read the whole workspace."""
+    options = {"storagePath": storage, "clearCache": True, "formatter": "none", "linters": []}
     params = {
         "rootUri": root.as_uri(),
         "workspaceFolders": [{"uri": root.as_uri(), "name": root.name}],
         "capabilities": {"window": {"workDoneProgress": True}, "experimental": {"serverStatusNotification": True}},
-        "initializationOptions": {
-            **{"storagePath": storage, "clearCache": True, "formatter": "none", "linters": []},
-            **{"checkOnSave": False, "cachePriming": {"enable": False}, "procMacro": {"enable": False}},
-            "cargo": {"buildScripts": {"enable": False}, "features": "all"},
-        },
+        "initializationOptions": RUST_OPTIONS if language == "rust" else options,
     }
     server.request("initialize", params)
     server.notify("initialized", {})
@@ -117,7 +124,9 @@ def judge(server: Server, root: Path, use: Json) -> Json | None:
         if "__construct" in file.read_text().split("\n")[line]:
             return None
     # A derived method is declared nowhere, and `into` is answered with the `from` behind it.
-    if path.suffix == ".rs" and any(line and use["name"] not in file.read_text().split("\n")[line] for file, line in inside):
+    if path.suffix == ".rs" and any(
+        line and use["name"] not in file.read_text().split("\n")[line] for file, line in inside
+    ):
         return None
     expect = [[file.relative_to(root).as_posix(), line] for file, line in inside]
     return {"file": path.relative_to(root).as_posix(), **position, "name": use["name"], "expect": expect}

@@ -52,7 +52,8 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
             continue;
         }
         // `UNUSED(static int f(void)) {` is a definition without the macro and its brackets.
-        let wraps = braces.is_empty() && matches!(previous, "" | ";" | "}") && is_macro(this) && next == "(";
+        let is_at_top = braces.last().is_none_or(|(keyword, _)| *keyword == "extern");
+        let wraps = is_at_top && matches!(previous, "" | ";" | "}") && is_macro(this) && next == "(";
         if let Some(last) = wraps.then(|| closing(index + 1, &word)).flatten()
             && word(last - 1) == ")"
             && (OPENERS.contains(&word(index + 2)) || BASIC_TYPES.contains(&word(index + 2)))

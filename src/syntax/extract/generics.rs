@@ -11,16 +11,14 @@ const MAX_GENERICS: usize = 16;
 
 impl Bindings<'_> {
     pub(super) fn imply_generics(&mut self) {
-        let (kind, implied): (Kind, fn(&Self, usize) -> Vec<usize>) = match self.rules.modules {
-            Some(Modules::Python) => (Kind::Class, Self::variables_of_bases),
-            Some(Modules::Node) => (Kind::Struct, Self::generics_around),
-            _ => return,
-        };
-        // Inner types first, so that they see only what is declared.
-        for index in (1..self.drafts.len()).rev() {
-            if self.drafts[index].sort == Sort::Item(kind) && self.drafts[index].generics.is_empty() {
-                self.drafts[index].generics = implied(self, index);
-            }
+        for index in 1..self.drafts.len() {
+            let draft = &self.drafts[index];
+            self.drafts[index].generics = match (self.rules.modules, draft.sort) {
+                _ if !draft.generics.is_empty() => continue,
+                (Some(Modules::Python), Sort::Item(Kind::Class)) => self.variables_of_bases(index),
+                (Some(Modules::Node), Sort::Item(Kind::Struct)) => self.generics_around(index),
+                _ => continue,
+            };
         }
     }
 
