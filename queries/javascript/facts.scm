@@ -18,6 +18,7 @@
 ((class name: (_)? @name body: (_) @body) @definition.class (#set! scope own))
 (class_heritage (_) @supertype)
 (field_definition property: (_) @name value: (_)? @value) @definition.field
+(field_definition "static") @is.static
 (assignment_expression left: (member_expression object: (this)) @name right: (_) @value) @definition.variable
 ((assignment_expression
   left: (member_expression object: (member_expression object: (_) @owner property: (_) @_prototype) property: (_) @name)

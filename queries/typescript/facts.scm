@@ -70,6 +70,7 @@
 (conditional_type) @scope
 
 (ambient_declaration (_) @of) @wrapper
+[(method_signature "static") (public_field_definition "static")] @is.static
 [(method_definition (accessibility_modifier "private")) (public_field_definition (accessibility_modifier "private"))] @is.private
 [(method_definition (accessibility_modifier "protected")) (public_field_definition (accessibility_modifier "protected"))] @is.restricted
 
@@ -89,7 +90,9 @@
 (this_type) @expr.this
 ((predefined_type) @expr.nothing (#any-of? @expr.nothing "void" "never"))
 ((predefined_type) @expr.literal (#not-any-of? @expr.literal "any" "unknown" "object"))
-(literal_type [(string) (number) (true) (false)]) @expr.literal
+(literal_type [(string . (string_fragment) @of .) (string) (number) (true) (false)]) @expr.literal
+; A key in `Pick<T, "a">`.
+((literal_type (string . (string_fragment) @name @expr.implied .)) (#set! space value))
 ((type_predicate type: (_) @item) @expr.list (#set! name "TypeGuard"))
 (nested_type_identifier module: (_) @of name: (_) @name) @expr.path
 (nested_identifier object: (_) @of property: (_) @name) @expr.member

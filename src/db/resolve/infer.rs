@@ -235,7 +235,21 @@ impl<'db> Resolver<'db> {
             let arguments = self.values(unit, arguments);
             return self.apply(&ty, arguments);
         }
-        self.index(&ty, unit)
+        let key = self.model(unit).list(arguments).first().and_then(|&key| self.model(unit).last_name(key));
+        let keyed = key.filter(|_| rules.modules == Some(Modules::Node)).and_then(|key| self.keyed_by(&ty, key, unit));
+        keyed.unwrap_or_else(|| self.index(&ty, unit))
+    }
+
+    /// The type of a member that is declared as `[key]`.
+    fn keyed_by(&mut self, ty: &Ty<'db>, key: &str, unit: Unit) -> Option<Ty<'db>> {
+        let written = format!("[{key}]");
+        let has_it = |this: &Self, layer: DefRef| this.named(layer, &written).next().map(|it| this.name(it));
+        let name = std::cell::Cell::new(None);
+        self.without_doubt(|this| {
+            this.layer_where(ty, &|this, layer| has_it(this, layer).inspect(|it| name.set(Some(*it))).is_some())
+        })?;
+        let found = self.member(ty, name.get()?, Spaces::VALUE, unit);
+        Some(self.type_of(&found))
     }
 
     /// `x.0`, through any pointers.

@@ -167,7 +167,14 @@ impl<'db> Ties<'_, 'db> {
                 let mut members = self.members(given);
                 members
                     .retain(|it| !is_typed || is(self, it, Kind::Method) && self.name.starts_with(char::is_uppercase));
-                self.found.extend(members.into_iter().map(Tie::Doubtful));
+                // Who is given a literal's method means to call it.
+                let is_called =
+                    |it: DefRef| !is_typed && self.resolver.name(*def).is_empty() && is(self, &it, Kind::Method);
+                let ties: Vec<Tie> = members
+                    .into_iter()
+                    .map(|it| if is_called(it) { Tie::Fixed(it) } else { Tie::Doubtful(it) })
+                    .collect();
+                self.found.extend(ties);
             }
             _ => {}
         }

@@ -181,7 +181,12 @@ impl<'a> Lowering<'a> {
                 return self.bindings.function_at(span).map_or(UNKNOWN, |function| self.result_of(function));
             }
             (Tag::Expr(Op::Cast), Part::Of) => return self.optional(parent.part(Part::Type)),
-            (Tag::Expr(Op::Same), Part::Of) | (Tag::Expr(Op::Either), _) => {
+            (Tag::Expr(Op::Apply), Part::Item) if index == 1 => {
+                let takes_keys =
+                    parent.part(Part::Of).is_some_and(|of| matches!(self.marks.slice(of), "Pick" | "Omit"));
+                return self.optional(parent.parts(Part::Item).next().filter(|_| takes_keys));
+            }
+            (Tag::Expr(Op::Same | Op::Literal), Part::Of) | (Tag::Expr(Op::Either), _) => {
                 return self.expected(parent.span, is_pattern);
             }
             (Tag::Expr(Op::Call), Part::Item) if is_pattern => {

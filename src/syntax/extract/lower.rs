@@ -10,6 +10,7 @@ use crate::syntax::model::{
     Def, DefId, Expr, ExprId, Flags, List, Model, NameId, Sort, Spaces, Step, UNKNOWN, WILDCARD,
 };
 use crate::syntax::query::{Op, Part, Tag};
+use crate::syntax::rules::Modules;
 use crate::syntax::{Facts, Kind, Place};
 use crate::text::Span;
 
@@ -408,7 +409,9 @@ impl<'a> Lowering<'a> {
                     return self.step(expected, Step::Parameter(0));
                 }
                 let ty = self.implied_type(mark.span);
-                let Some(name) = mark.part(Part::Name) else { return ty };
+                // A string is a name only where its place says of what.
+                let is_text = ty == UNKNOWN && rules.modules == Some(Modules::Node);
+                let Some(name) = mark.part(Part::Name).filter(|_| !is_text) else { return ty };
                 Expr::Member { of: ty, name: self.name_at(name), space: self.space(mark.span, op) }
             }
             Op::Pointee => {

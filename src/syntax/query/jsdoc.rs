@@ -89,7 +89,7 @@ impl Comment<'_> {
         let start = self.reader.at;
         let tag = self.name().map_or("", |tag| self.reader.slice(tag));
         match tag {
-            "param" | "arg" | "argument" | "property" | "prop" => self.variable(start, tag.starts_with("prop")),
+            "param" | "arg" | "argument" | "property" | "prop" => self.variable(start - 1, tag.starts_with("prop")),
             "returns" | "return" => match (self.braced(), self.declared) {
                 (Some(ty), Some(callback)) => self.reader.made[callback].push(part(Part::Type, ty)),
                 (ty, _) => self.describe(Describes::Result, None, ty),
@@ -331,6 +331,7 @@ impl Comment<'_> {
     fn labelled(&mut self, sort: Sort, depth: usize) -> Option<()> {
         self.blanks();
         let start = self.reader.at;
+        self.eat("...");
         let name = self.name().filter(|_| self.eat(":") || self.eat("?:"));
         self.reader.at = name.map_or(start, |_| self.reader.at);
         let ty = self.union(depth)?;

@@ -190,7 +190,11 @@ pub const ROWS: &[Row] = &[
         interpreters: &["deno", "ts-node", "tsx"],
         hides: unreadable::in_typescript,
         grammar: || tree_sitter_typescript::LANGUAGE_TYPESCRIPT.into(),
-        queries: &[source!("typescript/facts.scm"), source!("javascript/common.scm")],
+        queries: &[
+            source!("typescript/facts.scm"),
+            source!("typescript/assertions.scm"),
+            source!("javascript/common.scm"),
+        ],
         highlights: &[tree_sitter_javascript::HIGHLIGHT_QUERY, tree_sitter_typescript::HIGHLIGHTS_QUERY],
         locals: &[tree_sitter_javascript::LOCALS_QUERY, tree_sitter_typescript::LOCALS_QUERY],
         rules: ECMASCRIPT,

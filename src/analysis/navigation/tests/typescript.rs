@@ -161,6 +161,9 @@ function f(a: Boxed<Item>, b: Props['‹item›item'], c: ReturnType<typeof make
 type Inner<T> = T extends { a: infer «u»U } ? ‹u›U : never;
 interface Handler { handle(item: Item): void }
 const handler: Handler = { handle(item) { item.‹use›use(); } };
+type Part = Pick<Props, 'other' | '‹item›item'>;
+type Word = '‹›item';
+class Hidden { [secret]: Item; f(x) { this[secret].‹use›use(), (<Item>x).‹use›use(); } }
 declare function inject<T>(token: string | { new (): T }): T;
 inject(Item).‹use›use();
 function build(«class»Class: new () => Item) { return new ‹class›Class(); }
