@@ -1,6 +1,8 @@
 """Seeded renames, judged by each language's own type checker.
 
-usage: python3 benches/rename.py [--count N] [--seed N] [--refusals] [CORPUS...]    go-git jdk-http rxjs (default: all)
+usage: python3 benches/rename.py [--count N] [--seed N] [--refusals] [CORPUS...]
+
+The corpora are go-git, jdk-http, rxjs and tokio, whose library is checked with the feature `full`.
 
 Needs `go`, with go-git's dependencies under GOPATH (Debian: golang-github-go-git-go-git-dev, in /usr/share/gocode);
 `javac` 17; and Node.js with the package `typescript` 5 on NODE_PATH, or its `tsc` on PATH.
@@ -30,9 +32,9 @@ from harness import PROJECT, Json, Parsimon, copy_of, corpus, fresh
 
 from edit import symbols_of
 
-SUFFIXES = {"go-git": ".go", "jdk-http": ".java", "rxjs": ".ts"}
+SUFFIXES = {"go-git": ".go", "jdk-http": ".java", "rxjs": ".ts", "tokio": ".rs"}
 TOKEN = re.compile(r"\w+|\W")
-ERROR = re.compile(r"^(?:\./)?([^\s:(]+\.(?:go|java)):(\d+):(?:\d+:)? (?!warning)(.*)", re.MULTILINE)
+ERROR = re.compile(r"^(?:\./)?([^\s:(]+\.(?:go|java|rs)):(\d+):(?:\d+:)? (?!warning)(.*)", re.MULTILINE)
 
 Place = tuple[str, int]
 Error = tuple[Place, str]
@@ -55,6 +57,7 @@ def lines_of(path: Path) -> list[str]:
 def seeded_symbols(parsimon: Parsimon, name: str, count: int, seed: int) -> list[tuple[str, str]]:
     """Definitions of any kind, drawn evenly from all that the corpus has, no two with one name."""
     symbols = [symbol for symbol in symbols_of(parsimon) if f"{SUFFIXES[name]}#" in symbol]
+    symbols = [symbol for symbol in symbols if name != "tokio" or symbol.startswith("src/")]
     random.Random(seed).shuffle(symbols)
     chosen: dict[str, str] = {}
     for symbol in symbols:
@@ -96,6 +99,7 @@ class Judge:
         command = {
             "go-git": [str(self.scratch / "typecheck"), "github.com/go-git/go-git/v5"],
             "jdk-http": [*javac, "--patch-module", "java.net.http=.", "-d", str(self.scratch), *sources],
+            "tokio": ["cargo", "check", "--features=full", "--message-format=short", f"--target-dir={self.scratch}"],
         }[self.name]
         done = subprocess.run(command, cwd=self.root, env=self.env, capture_output=True, text=True, check=False)
         output = re.sub(r"\n\s+", " ", done.stdout + done.stderr)
@@ -118,6 +122,7 @@ class Judge:
             texts[path][line - 1] = "".join(tokens)
         for path, lines in texts.items():
             (self.root / path).unlink()
+            (self.root / moves.get(path, path)).parent.mkdir(parents=True, exist_ok=True)
             (self.root / moves.get(path, path)).write_bytes("\n".join(lines).encode())
         origins = {new: old for old, new in moves.items()}
         errors = [((origins.get(path, path), line), message) for (path, line), message in self.errors(only)]

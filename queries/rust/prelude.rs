@@ -287,6 +287,8 @@ trait Cell<T> {
     fn replace(&self) -> T;
     fn borrow(&self) -> T;
     fn borrow_mut(&self) -> T;
+    fn with_borrow<U>(&self, f: fn(T) -> U) -> U;
+    fn with_borrow_mut<U>(&self, f: fn(T) -> U) -> U;
     fn try_borrow(&self) -> Result<T>;
     fn try_borrow_mut(&self) -> Result<T>;
     fn into_inner(self) -> T;
@@ -306,6 +308,7 @@ trait Guard<T> {
     fn unwrap(self) -> T;
     fn expect(self) -> T;
     fn unwrap_or_else(self) -> T;
+    fn map_err(self) -> Result<T>;
 }
 
 trait Mutex<T> {
@@ -319,13 +322,15 @@ trait Mutex<T> {
 }
 type RwLock<T> = Mutex<T>;
 
-// What any type may have without a visible `impl`: derived methods, and those of pin projection.
+// What any type may have without a visible `impl`: derived methods, and those of pin projection and `thread_local!`.
 trait Base {
     fn project(self) -> Self;
     fn project_ref(self) -> Self;
     fn clone(&self) -> Self;
     fn to_owned(&self) -> Self;
     fn default() -> Self;
+    fn with<U>(&self, f: fn(Self) -> U) -> U;
+    fn try_with<U>(&self, f: fn(Self) -> U) -> Result<U>;
     fn downcast_ref<T>(&self) -> Option<T>;
     fn downcast_mut<T>(&self) -> Option<T>;
 }

@@ -10,11 +10,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::shapes::{self, Outside};
 use crate::analysis::hierarchy;
 use crate::db::{self, DefRef, Entity, File, Miss, Resolved, Resolver, Unit, modules};
-use crate::syntax::Kind;
 use crate::syntax::model::{Expr, FILE, Flags, Sort};
 use crate::syntax::rules::{Locals, Modules};
+use crate::syntax::{Facts, Kind};
 use crate::text::Span;
 use crate::workspace::Snapshot;
+
+const MAX_MACRO_CALLS: usize = 16;
 
 /// `{ a }` names a field and a variable at once, and has to be spelled out when only one of them is renamed.
 #[derive(Clone, Copy, PartialEq)]
@@ -144,6 +146,14 @@ pub fn find(snapshot: &Snapshot, start: DefRef, name: &str, files: &[File], join
             let is_member = def.is(Kind::Field) || def.is(Kind::Method);
             let is_typed = token.keys.iter().any(|&key| key != own);
             token.is_unknown |= is_member && is_loose && !is_typed && resolver.rules(own.unit).dynamic;
+            if def.is(Kind::Function)
+                && def.flags.has(Flags::LOCAL)
+                && resolver.rules(own.unit).modules == Some(Modules::Cargo)
+            {
+                // A macro can write a method for an `impl` in any file.
+                token.is_unknown |= def.flags.has(Flags::RECEIVER);
+                links.join(std::iter::once(own).chain(implemented_by_macro(&mut resolver, facts, span, name)));
+            }
             token.is_value |= !is_member;
             (if def.is(Kind::Field) && token.is_key { &mut token.keys } else { &mut token.values }).push(own);
             links.join(std::iter::once(own).chain(hierarchy::overridden(db, view, &mut resolver, own)));
@@ -201,6 +211,22 @@ pub fn find(snapshot: &Snapshot, start: DefRef, name: &str, files: &[File], join
         }
     }
     family
+}
+
+/// The methods called `name` of the traits in whose `impl` blocks the file calls the macro around `method`.
+fn implemented_by_macro(resolver: &mut Resolver, facts: &Facts, method: Span, name: &str) -> Vec<DefRef> {
+    let model = &facts.model;
+    let around = |kind: Kind, span: Span| {
+        model.defs().find(|&(id, def)| def.is(kind) && facts.places[id as usize].reach.covers(span))
+    };
+    let Some((writer, _)) = around(Kind::Macro, method) else { return Vec::new() };
+    let calls = facts.uses.iter().filter(|used| model.last_name(used.expr) == Some(model.def_name(writer)));
+    let blocks = calls.take(MAX_MACRO_CALLS).filter_map(|call| around(Kind::Impl, call.span));
+    let traits: Vec<DefRef> = blocks
+        .flat_map(|(_, block)| model.list(block.supers))
+        .filter_map(|&it| defs_of(&resolver.resolve(it)).next())
+        .collect();
+    traits.into_iter().flat_map(|it| resolver.namesakes_in(it, name)).collect()
 }
 
 /// Definitions that share one of these are one thing written twice: a prototype and its body, a getter and its setter,

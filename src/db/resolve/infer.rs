@@ -429,6 +429,12 @@ impl<'db> Resolver<'db> {
                     (_, Ty::Foreign) => vec![Ty::Foreign; pattern.arguments().len()],
                     (Ty::Named(def, _), Ty::Named(other, arguments)) if def == other => arguments.to_vec(),
                     (Ty::Named(def, _), Ty::Outside(_, arguments)) if def.file().is_none() => arguments.to_vec(),
+                    // The prelude's guard stands for the `Result` that holds it too.
+                    (Ty::Named(def, _), Ty::Named(guard, arguments))
+                        if def.file().or(guard.file()).is_none() && this.name(*guard) == "Guard" =>
+                    {
+                        arguments.to_vec()
+                    }
                     (Ty::Named(def, _), _) => this.as_base(actual, *def).unwrap_or_default(),
                     _ => actual.arguments().to_vec(),
                 };

@@ -326,6 +326,17 @@ func (List) «Each|Visit»(visit func(int) error) error { return nil }
 }
 
 #[test]
+fn a_method_that_a_macro_writes_is_renamed_or_listed() {
+    let answer = check(
+        "Read.poll",
+        "check",
+        "//- /lib.rs\ntrait Read { fn «poll|check»(&self); }\nmacro_rules! forward { () => { fn «poll|check»(&self) {} } }\n\
+         impl Read for u8 { forward!(); }\nmacro_rules! elsewhere { () => { fn poll(&self) {} } }\n",
+    );
+    assert!(answer.contains("left 1 possible use") && answer.contains("lib.rs:4"), "{answer}");
+}
+
+#[test]
 fn the_length_of_a_name_does_not_decide_what_it_means_in_a_macro() {
     for name in ["Gate", "Zzqq"] {
         let fixture = format!(

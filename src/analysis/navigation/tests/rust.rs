@@ -214,6 +214,8 @@ fn f(shelf: Shelf, maybe: Option<Item>, given: impl Into<Item>) -> Item {
     all[0].‹use›run();
     assert!(matches!(maybe, Some(«bound»item) if ‹bound›item.‹use›run(),));
     given.into().‹use›run();
+    thread_local! { static CURRENT: Mutex<Item> = make(); }
+    CURRENT.with(|current| match current.lock() { Ok(item) => item.‹use›run(), _ => {} });
     ‹flags›Flags::‹first›FIRST;
     Default::‹default›default()
 }
