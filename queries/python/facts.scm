@@ -104,6 +104,13 @@ type_parameters: (type_parameter
 ((type (identifier) @expr.this) (#eq? @expr.this "Self"))
 (type (identifier) @expr.type)
 ((type (string (string_content) @of @inject) @expr.same) (#match? @of "^[A-Z_]|^[a-z_]+[.]|^(list|dict|set|frozenset|tuple|type)\\["))
+((subscript
+  value: (_) @_of
+  subscript: [(string (string_content) @of @inject) @expr.same (list (string (string_content) @of @inject) @expr.same)])
+  (#match? @_of "(^|[.])(Union|Optional|List|Dict|Set|Tuple|Type|Iterable|Iterator|Sequence|Mapping|Callable)$")
+  (#match? @of "^[A-Z_][A-Za-z0-9_.]*$"))
+((type (generic_type (identifier) @_of (type_parameter (type (list (string (string_content) @of @inject) @expr.same)))))
+  (#eq? @_of "Callable") (#match? @of "^[A-Z_][A-Za-z0-9_.]*$"))
 ((keyword_argument name: (_) @_key value: (string (string_content) @of @inject) @expr.same)
   (#eq? @_key "bound") (#match? @of "^[A-Z_]"))
 ((call function: (identifier) @_callee arguments: (argument_list . (string (string_content) @of @inject) @expr.same))
@@ -115,6 +122,15 @@ type_parameters: (type_parameter
 
 ; Expressions
 
+; Strings that must follow a rename.
+((class_definition
+  name: (_) @of
+  body: (block (expression_statement (assignment left: (identifier) @_name right: (_ (string (string_content) @name) @expr.member)))))
+  (#eq? @_name "__slots__"))
+((assignment
+  left: (identifier) @_name
+  right: (call function: (_) @_callee arguments: (argument_list . (string (string_content) @expr.name))))
+  (#eq? @expr.name @_name) (#match? @_callee "(TypeVar|ParamSpec|NewType)$"))
 (class_pattern (dotted_name) @of (case_pattern (keyword_pattern . (identifier) @name) @expr.member))
 (identifier) @expr.name
 (attribute object: (_) @of attribute: (_) @name) @expr.member

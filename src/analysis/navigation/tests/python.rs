@@ -185,11 +185,14 @@ V = TypeVar("V")
 //- a.py
 from typing import Callable, Generic, TypeVar, cast, overload
 from variables import V
-class Item:
-    def «use»use(self): ...
+class «class»Item:
+    __slots__ = ("‹size›size",)
+    def «use»use(self): self.«size»size = 1
+Maybe = Optional["‹class›Item"]
+visit: Callable[["‹class›Item"], None]
 class Other:
     def use(self): ...
-«t»T = TypeVar("T")
+«t»T = TypeVar("‹t›T")
 B = TypeVar("B", bound="Item")
 class Box(Generic[‹t›T]):
     def open(self) -> ‹t›T: ...
