@@ -89,6 +89,8 @@ pub fn subject_at(snapshot: &Snapshot, file: File, offset: u32) -> Result<Subjec
     } else if found.flags.has(Flags::LOCAL)
         && !takes_keywords
         && !is_member
+        // It takes `self`, so a macro writes it into some `impl`.
+        && !(found.sort.is_callable() && found.flags.has(Flags::RECEIVER) && system == Modules::Cargo)
         && model.defs().all(|(id, _)| id == def.id || snapshot.facts(home).places[id as usize].name != span)
     {
         (home, Some(snapshot.facts(home).places[def.id as usize].reach))

@@ -334,6 +334,13 @@ fn a_method_that_a_macro_writes_is_renamed_or_listed() {
          impl Read for u8 { forward!(); }\nmacro_rules! elsewhere { () => { fn poll(&self) {} } }\n",
     );
     assert!(answer.contains("left 1 possible use") && answer.contains("lib.rs:4"), "{answer}");
+    check(
+        "forward.poll",
+        "check",
+        "//- /lib.rs\nmod other;\ntrait Read { fn «poll|check»(&self); }\nimpl Read for u8 { forward!(); }\n\
+         macro_rules! forward { () => { fn «poll|check»(&self) {} } }\n\
+         //- /other.rs\nimpl crate::Read for u16 { fn «poll|check»(&self) {} }\n",
+    );
 }
 
 #[test]
