@@ -27,20 +27,9 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
     let (mut braces, mut enums) = (Vec::<(&str, u32)>::new(), Vec::new());
     while let Some(&span) = tokens.get(index) {
         let (this, next) = (word(index), word(index + 1));
-        let listed = match braces.last() {
-            Some(("struct" | "union", _)) if matches!(previous, "{" | ";") => {
-                let last = if next == "(" { closing(index + 1, &word) } else { Some(index) };
-                last.filter(|&last| {
-                    let after = word(last + 1);
-                    let is_type =
-                        is_name(after) && !is_macro(after) && matches!(word(last + 2), ";" | "[" | "," | ":" | "(");
-                    let gap = tokens.get(last + 1).map_or("", |it| &text[tokens[last].end as usize..it.start as usize]);
-                    is_macro(this.rsplit('_').next().unwrap_or(this))
-                        && gap.contains('\n')
-                        && (after == "}" || is_name(after) && !is_type)
-                })
-            }
-            Some(("enum", _)) if matches!(previous, "{" | ",") && is_name(this) && next == "(" => {
+        let listed = match (braces.last().map(|&(keyword, _)| keyword), previous) {
+            (Some("struct" | "union"), "{" | ";") => among_fields(text, &tokens, index),
+            (Some("enum"), "{" | ",") if is_name(this) && next == "(" => {
                 closing(index + 1, &word).map(|last| last + usize::from(word(last + 1) == ","))
             }
             _ => None,
@@ -51,14 +40,9 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
             index = last + 1;
             continue;
         }
-        // `UNUSED(static int f(void)) {` is a definition without the macro and its brackets.
         let is_at_top = braces.last().is_none_or(|(keyword, _)| *keyword == "extern");
-        let wraps = is_at_top && matches!(previous, "" | ";" | "}") && is_macro(this) && next == "(";
-        if let Some(last) = wraps.then(|| closing(index + 1, &word)).flatten()
-            && word(last - 1) == ")"
-            && (OPENERS.contains(&word(index + 2)) || BASIC_TYPES.contains(&word(index + 2)))
-            && matches!(word(last + 1), "{" | ";")
-            && (index + 2..last).all(|at| word(at) != "," || (index + 2..at).any(|before| word(before) == "("))
+        if let Some(last) =
+            (is_at_top && matches!(previous, "" | ";" | "}")).then(|| around_function(index, &word)).flatten()
         {
             found.extend([Span { end: tokens[index + 1].end, ..span }, tokens[last]]);
         } else if is_macro(this) {
@@ -109,6 +93,27 @@ pub fn stray_macros(text: &str) -> Vec<Span> {
     found.sort();
     found.dedup_by(|next, kept| next.start < kept.end);
     found
+}
+
+/// The last token of a macro at `index` that has a line to itself, and is not the type of the next field.
+fn among_fields(text: &str, tokens: &[Span], index: usize) -> Option<usize> {
+    let word = |index: usize| tokens.get(index).map_or("", |span| &text[span.range()]);
+    if !is_macro(word(index).rsplit('_').next()?) {
+        return None;
+    }
+    let last = if word(index + 1) == "(" { closing(index + 1, &word)? } else { index };
+    let (after, gap) = (word(last + 1), &text[tokens[last].end as usize..tokens.get(last + 1)?.start as usize]);
+    let is_type = !is_macro(after) && matches!(word(last + 2), ";" | "[" | "," | ":" | "(");
+    (gap.contains('\n') && (after == "}" || is_name(after) && !is_type)).then_some(last)
+}
+
+/// The closing bracket of `UNUSED(static int f(void))`, which is a declaration without the macro and its brackets.
+fn around_function<'a>(index: usize, word: &impl Fn(usize) -> &'a str) -> Option<usize> {
+    let last = (is_macro(word(index)) && word(index + 1) == "(").then(|| closing(index + 1, word))??;
+    let starts_declaration = OPENERS.contains(&word(index + 2)) || BASIC_TYPES.contains(&word(index + 2));
+    let is_one_argument = (index + 2..last).map(word).take_while(|it| *it != "(").all(|it| it != ",");
+    let ends_declaration = word(last - 1) == ")" && matches!(word(last + 1), "{" | ";");
+    (starts_declaration && is_one_argument && ends_declaration).then_some(last)
 }
 
 /// Whether a name after this token is being declared, and not called.

@@ -75,6 +75,8 @@ pub fn subject_at(snapshot: &Snapshot, file: File, offset: u32) -> Result<Subjec
         let own = model.def_name(def.id);
         return Err(Code::BadArgument.because(format!("rename it where it is defined; `{name}` stands for `{own}`")));
     }
+    // If it is local and takes `self`, a macro writes it into some `impl`.
+    let is_method_of_macro = found.sort.is_callable() && found.flags.has(Flags::RECEIVER) && system == Modules::Cargo;
     let (home, reach) = if model.def_name(def.id) != name {
         // An alias. One that this file alone makes and sees is renamed here alone.
         let is_own = |&id: &u32| {
@@ -89,8 +91,7 @@ pub fn subject_at(snapshot: &Snapshot, file: File, offset: u32) -> Result<Subjec
     } else if found.flags.has(Flags::LOCAL)
         && !takes_keywords
         && !is_member
-        // It takes `self`, so a macro writes it into some `impl`.
-        && !(found.sort.is_callable() && found.flags.has(Flags::RECEIVER) && system == Modules::Cargo)
+        && !is_method_of_macro
         && model.defs().all(|(id, _)| id == def.id || snapshot.facts(home).places[id as usize].name != span)
     {
         (home, Some(snapshot.facts(home).places[def.id as usize].reach))

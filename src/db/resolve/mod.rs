@@ -8,6 +8,7 @@ mod calls;
 mod declarations;
 mod extensions;
 mod infer;
+mod javascript;
 mod lineage;
 mod listing;
 mod lookup;
@@ -23,6 +24,7 @@ mod scripts;
 mod steps;
 mod ties;
 mod types;
+mod unify;
 
 use std::sync::OnceLock;
 

@@ -2,7 +2,7 @@
 
 use super::declarations::Reach;
 use super::resolver::Resolver;
-use super::types::{DefRef, Found, Miss, Ty, Unit};
+use super::types::{DefRef, Found, Miss, Unit};
 use crate::db::modules::{self, Located, cargo, include, java, python};
 use crate::db::{File, files_defining, language};
 use crate::syntax::Kind;
@@ -16,7 +16,12 @@ const STANDARD_NAMES: [&str; 12] = [
 ];
 
 impl<'db> Resolver<'db> {
-    fn in_files(&mut self, files: impl IntoIterator<Item = File>, name: &'db str, space: Spaces) -> Found<'db> {
+    pub(super) fn in_files(
+        &mut self,
+        files: impl IntoIterator<Item = File>,
+        name: &'db str,
+        space: Spaces,
+    ) -> Found<'db> {
         let mut found = Found::default();
         for file in files {
             let defs = self.named(DefRef::new(file, FILE), name).filter(|&def| self.def(def).sort != Sort::Import);
@@ -139,37 +144,6 @@ impl<'db> Resolver<'db> {
             Some(Modules::Java) => Found::miss(Miss::Foreign),
             _ => Found::default(),
         }
-    }
-
-    /// JSDoc often names a type that its file does not import. The nearest is taken to be meant.
-    fn documented_type(&mut self, file: File, name: &'db str) -> Found<'db> {
-        if self.outside(Unit::File(file), name).is_found() {
-            return Found::default();
-        }
-        let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();
-        files.retain(|&other| self.rules(Unit::File(other)).modules == Some(Modules::Node));
-        files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), file.path(self.db))));
-        let mut found = self.in_files(files, name, Spaces::TYPE);
-        found.hits.truncate(1);
-        self.is_guess |= found.is_found();
-        found
-    }
-
-    /// What the workspace adds to a browser's `window`.
-    pub(super) fn window(&mut self) -> Ty<'db> {
-        let mut found =
-            self.in_files(files_defining(self.db, self.view, "Window".to_owned()).to_vec(), "Window", Spaces::TYPE);
-        found.hits.retain(|hit| self.def(hit.def).is(Kind::Interface) && self.augments_platform(hit.def));
-        if found.is_found() { self.type_of(&found) } else { Ty::OutsidePath("window") }
-    }
-
-    /// Whether an interface probably only adds to one that the platform declares.
-    pub(super) fn augments_platform(&self, def: DefRef) -> bool {
-        let is_ambient = |file| modules::ambient_files(self.db, self.view).contains(&file);
-        let is_private = self.rules(def.unit).modules == Some(Modules::Node) && !self.def(def).flags.has(Flags::PUBLIC);
-        is_private
-            && (self.name(def) == "Window"
-                || def.file().is_some_and(|it| it.path(self.db).ends_with(".d.ts") && is_ambient(it)))
     }
 
     /// A package need not be named as its folder is.
