@@ -32,13 +32,12 @@ pub fn is_header(path: &RelPath) -> bool {
 }
 
 #[derive(PartialEq)]
-pub struct Included {
-    /// The nearest first.
-    pub files: Vec<File>,
+struct Included {
+    files: Vec<File>,
     /// How many of them a usual build includes. They come first.
     usual: usize,
     /// Some quoted header was not found, so any name may come from it.
-    pub has_gaps: bool,
+    has_gaps: bool,
 }
 
 #[salsa::tracked]
@@ -61,9 +60,10 @@ fn direct(db: &dyn Db, view: View, file: File) -> Included {
     included
 }
 
-#[salsa::tracked(lru = 1024)]
-pub fn closure(db: &dyn Db, view: View, file: File) -> Included {
-    let (mut files, mut seen, mut usual) = (vec![file], FxHashSet::from_iter([file]), 0);
+/// All that `file` includes: what a usual build does before the rest, and then the nearest first.
+#[salsa::tracked(returns(deref), lru = 1024)]
+pub fn closure(db: &dyn Db, view: View, file: File) -> Vec<File> {
+    let (mut files, mut seen) = (vec![file], FxHashSet::from_iter([file]));
     for is_usual in [true, false] {
         let mut done = 0;
         while done < files.len() {
@@ -76,9 +76,8 @@ pub fn closure(db: &dyn Db, view: View, file: File) -> Included {
             let headers = included.flat_map(|it| &it.files[..if is_usual { it.usual } else { it.files.len() }]);
             files.extend(headers.filter(|&&header| seen.insert(header)));
         }
-        usual = if is_usual { files.len() - 1 } else { usual };
     }
-    Included { files: files.split_off(1), usual, has_gaps: direct(db, view, file).has_gaps }
+    files.split_off(1)
 }
 
 pub fn has_gaps(db: &dyn Db, view: View, file: File) -> bool {
@@ -93,7 +92,7 @@ pub fn includes_none(db: &dyn Db, view: View, file: File) -> bool {
 /// only when the index leaves a choice.
 pub fn offering(db: &dyn Db, view: View, file: File, name: &str) -> Vec<File> {
     if !db.store().is_warm() {
-        return closure(db, view, file).files.clone();
+        return closure(db, view, file).to_vec();
     }
     let mut definers: FxHashSet<File> = files_maybe_defining(db, view, name.to_owned()).iter().copied().collect();
     definers.remove(&file);
@@ -103,6 +102,6 @@ pub fn offering(db: &dyn Db, view: View, file: File, name: &str) -> Vec<File> {
     match headers.as_slice() {
         _ if definers.is_empty() => Vec::new(),
         [only] if near.iter().all(|it| it == only || !definers.contains(it)) && includes(only) => headers,
-        _ => closure(db, view, file).files.iter().copied().filter(|it| definers.contains(it)).collect(),
+        _ => closure(db, view, file).iter().copied().filter(|it| definers.contains(it)).collect(),
     }
 }

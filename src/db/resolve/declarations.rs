@@ -125,7 +125,7 @@ impl<'db> Resolver<'db> {
         // A header may use what its includer has seen.
         for start in std::iter::once(file).chain(self.home.filter(|&home| home != file)) {
             files.push(start);
-            files.extend(&include::closure(self.db, self.view, start).files);
+            files.extend(include::closure(self.db, self.view, start));
         }
         let mut seen = rustc_hash::FxHashSet::default();
         files.retain(|&file| seen.insert(file));

@@ -39,10 +39,7 @@ impl<'db> Resolver<'db> {
         if self.outside(Unit::File(file), name).is_found() {
             return Found::default();
         }
-        let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();
-        files.retain(|&other| self.rules(Unit::File(other)).modules == Some(Modules::Node));
-        files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), file.path(self.db))));
-        let mut found = self.in_files(files, name, Spaces::TYPE);
+        let mut found = self.anywhere_in(Modules::Node, file, name, Spaces::TYPE);
         found.hits.truncate(1);
         self.is_guess |= found.is_found();
         found

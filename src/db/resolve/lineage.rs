@@ -45,8 +45,8 @@ impl<'db> Resolver<'db> {
     pub(super) fn blocks_for(&mut self, def: DefRef, unit: Unit) -> Vec<DefRef> {
         let (model, name) = (self.model(unit), self.name(def));
         let is_alias = |block: &Def, written: &str| {
-            let aliases = model.members_named(block.parent, written).iter().map(|&it| model.def(it));
-            aliases.into_iter().any(|it| it.is(Kind::TypeAlias) && model.last_name(it.ty) == Some(name))
+            let mut aliases = model.members_named(block.parent, written).iter().map(|&it| model.def(it));
+            aliases.any(|it| it.is(Kind::TypeAlias) && model.last_name(it.ty) == Some(name))
         };
         let names_it = |id, block| model.def_name(id) == name || is_alias(block, model.def_name(id));
         let blocks = model.defs().filter(|&(id, block)| block.is(Kind::Impl) && names_it(id, block));

@@ -197,7 +197,7 @@ impl<'db> Resolver<'db> {
                 )));
             }
             Some(Modules::Include | Modules::NATIVE) => {
-                visible.extend(self.definitions_in(&include::closure(self.db, self.view, file).files))
+                visible.extend(self.definitions_in(include::closure(self.db, self.view, file)))
             }
             _ => {}
         }

@@ -30,6 +30,14 @@ impl<'db> Resolver<'db> {
         found
     }
 
+    /// In any file of a family of languages, the nearest to `from` first.
+    pub(super) fn anywhere_in(&mut self, family: Modules, from: File, name: &'db str, space: Spaces) -> Found<'db> {
+        let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();
+        files.retain(|&other| self.rules(Unit::File(other)).family() == Some(family));
+        files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), from.path(self.db))));
+        self.in_files(files, name, space)
+    }
+
     fn package_name(&self, file: File) -> &'db str {
         self.name(DefRef::new(file, FILE))
     }
@@ -204,10 +212,7 @@ impl<'db> Resolver<'db> {
         if found.is_found() || !(is_header || is_included || has_gaps || space == Spaces::TAG) {
             return Found { miss: if found.is_found() { Miss::None } else { Miss::Foreign }, ..found };
         }
-        let mut files = files_defining(self.db, self.view, name.to_owned()).to_vec();
-        files.retain(|&other| self.rules(Unit::File(other)).family() == Some(Modules::NATIVE));
-        files.sort_by_key(|other| std::cmp::Reverse(modules::closeness(other.path(self.db), file.path(self.db))));
-        let mut found = self.in_files(files, name, space);
+        let mut found = self.anywhere_in(Modules::NATIVE, file, name, space);
         let in_header = |def: DefRef| def.file().is_some_and(|file| include::is_header(file.path(self.db)));
         found.hits.retain(|hit| {
             (space == Spaces::TAG || in_header(hit.def) || self.is_linked(hit.def)) && !self.is_unlikely(hit.def)

@@ -331,8 +331,8 @@ impl<'a> Bindings<'a> {
     pub fn wildcard_at(&self, at: Span) -> Option<usize> {
         let known = self.names.get(WILDCARD).filter(|_| self.rules.modules == Some(Modules::Cargo))?;
         let is_module = |owner: usize| self.drafts[owner].sort == Sort::Item(Kind::Module);
-        let blocks = self.scopes.around(at).take_while(|(_, region)| !region.data.is_some_and(is_module));
-        blocks.into_iter().find_map(|(scope, _)| {
+        let mut blocks = self.scopes.around(at).take_while(|(_, region)| !region.data.is_some_and(is_module));
+        blocks.find_map(|(scope, _)| {
             let here = within(known, scope);
             let before = here.partition_point(|&(_, it)| self.drafts[it].name_span.end <= at.start);
             here[..before].last().map(|&(_, import)| import)
@@ -387,6 +387,11 @@ impl<'a> Bindings<'a> {
 
     pub(super) fn in_scope(&self, scope: usize, name: &str) -> &[(usize, usize)] {
         within(self.names.get(name).map_or(&[], Vec::as_slice), scope)
+    }
+
+    /// What the file itself first defines under a name.
+    pub(super) fn in_file(&self, name: Span) -> Option<usize> {
+        self.in_scope(0, self.marks.slice(name)).first().map(|&(_, draft)| draft)
     }
 
     /// The local, parameter or type parameter that `name` means at `at`. Members are left to the resolver.

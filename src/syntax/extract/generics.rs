@@ -5,7 +5,6 @@ use crate::syntax::Kind;
 use crate::syntax::model::{Flags, Sort};
 use crate::syntax::query::{Op, Part};
 use crate::syntax::rules::Modules;
-use crate::text::Span;
 
 const MAX_GENERICS: usize = 16;
 
@@ -47,9 +46,5 @@ impl Bindings<'_> {
             }
         }
         found
-    }
-
-    fn in_file(&self, name: Span) -> Option<usize> {
-        self.in_scope(0, self.marks.slice(name)).first().map(|&(_, draft)| draft)
     }
 }

@@ -48,7 +48,7 @@ impl<'a> Bindings<'a> {
     /// to someone else's object defines nothing.
     pub(super) fn extended(&self, object: Span, is_function: bool) -> Option<usize> {
         let name = self.marks.last_name(object).filter(|name| name.start == object.start)?;
-        let &(_, defined) = self.in_scope(0, self.marks.slice(name)).first()?;
+        let defined = self.in_file(name)?;
         let draft = &self.drafts[defined];
         match (draft.sort, draft.part(Part::Value)) {
             (Sort::Item(Kind::Class | Kind::Function), _) => Some(defined),

@@ -104,7 +104,7 @@ impl<'db> Resolver<'db> {
     }
 
     fn with_sourced(&self, file: File) -> Vec<File> {
-        std::iter::once(file).chain(include::closure(self.db, self.view, file).files.iter().copied()).collect()
+        std::iter::once(file).chain(include::closure(self.db, self.view, file).iter().copied()).collect()
     }
 
     /// The files of the language of `from` that have a symbol called `name`, the nearest first.
